@@ -1,0 +1,70 @@
+import type {
+  AgentRecord,
+  Answer,
+  Blocker,
+  BlockerId,
+  Session,
+  SessionId,
+  TranscriptEvent,
+  TranscriptPage,
+} from "@lapdesk/protocol";
+
+/** Ends the id of a message that answers one blocker, and so leaves other questions open. */
+export const ANSWER_SUFFIX = ".answer";
+
+export interface AgentMessage {
+  /** Becomes the id of the message's transcript item. */
+  id: string;
+  text: string;
+  imagePaths: string[];
+}
+
+/** `pending` means that the agent may yet read the message. */
+export type MessageFate = "delivered" | "pending" | "lost";
+
+export type AgentState = Pick<AgentRecord, "state" | "problem" | "version">;
+export type ImageSource = { path: string } | { base64: string };
+export type Log = (event: string, details?: Record<string, string | number | undefined>) => void;
+
+/** Where an agent reports what it learns. It sees only its own sessions and their blockers. */
+export interface AgentHost {
+  setState(state: AgentState): void;
+  getSession(id: SessionId): Session | undefined;
+  listSessions(): Session[];
+  putSession(session: Omit<Session, "agentId">): void;
+  /** Does nothing for a session that was never put. */
+  updateSession(id: SessionId, fields: Partial<Session>): void;
+  removeSession(id: SessionId): void;
+  listBlockers(): Blocker[];
+  raise(blocker: Blocker): void;
+  withdraw(id: BlockerId): void;
+  /** Makes several reports reach devices as one. */
+  together(report: () => void): void;
+  emit(sessionId: SessionId, event: TranscriptEvent): void;
+  /** Stores an image and returns its hash, or null when it can't be read. */
+  importImage(source: ImageSource): string | null;
+  log: Log;
+}
+
+/**
+ * Methods reject with a `LapdeskError`: `agent_unavailable` when nothing was tried,
+ * `agent_error` when the agent refused, and `outcome_unknown` when it went away before answering.
+ */
+export interface Agent {
+  readonly id: string;
+  readonly name: string;
+  readonly capabilities: AgentRecord["capabilities"];
+  /** Connects, and keeps reconnecting until closed. */
+  start(host: AgentHost): void;
+  close(): void;
+  /** Never takes a session's lock. */
+  readTranscript(sessionId: SessionId, page: { cursor?: string; limit: number }): Promise<TranscriptPage>;
+  /** The session is listed once its first message is sent. */
+  createSession(folder: string): Promise<SessionId>;
+  send(sessionId: SessionId, message: AgentMessage): Promise<void>;
+  findMessage(sessionId: SessionId, messageId: string, sentAt: number): Promise<MessageFate>;
+  stop(sessionId: SessionId): Promise<void>;
+  /** Whether the agent is still waiting on this blocker. */
+  isWaitingFor(blockerId: BlockerId): Promise<boolean>;
+  answer(blockerId: BlockerId, answer: Answer): Promise<void>;
+}

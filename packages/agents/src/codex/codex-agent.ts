@@ -1,0 +1,119 @@
+import {
+  type Answer,
+  applyTranscriptEvent,
+  type BlockerId,
+  LapdeskError,
+  type SessionId,
+  type TranscriptPage,
+} from "@lapdesk/protocol";
+import type { Agent, AgentHost, AgentMessage, MessageFate } from "../agent";
+import type { CodexSetup } from "./launcher";
+import { CODEX_EXEC } from "./lock-holder";
+import { isRefusal } from "./rpc";
+import { CodexSupervisor } from "./supervisor";
+import type { Listing, Thread } from "./wire";
+
+const HELD_ELSEWHERE = /already has an active writer/;
+const NO_SUCH_THREAD = /thread not (loaded|found)|no rollout found/;
+
+/** Codex, through its shared app-server. */
+export class CodexAgent implements Agent {
+  readonly id = "codex";
+  readonly name = "Codex";
+  readonly capabilities = { images: true, steer: true };
+  private running: { host: AgentHost; supervisor: CodexSupervisor } | null = null;
+
+  constructor(private readonly setup: CodexSetup) {}
+
+  start(host: AgentHost): void {
+    this.running = { host, supervisor: new CodexSupervisor(this.setup, host) };
+  }
+
+  close(): void {
+    this.running?.supervisor.close();
+  }
+
+  async readTranscript(sessionId: SessionId, { cursor, limit }: { cursor?: string; limit: number }): Promise<TranscriptPage> {
+    const link = await this.supervisor.current();
+    const page = await link.history.readPage(sessionId, limit, cursor);
+    if (cursor) return page;
+    // A holder that was killed leaves no trace to watch for, so look again when someone looks.
+    if (this.running?.host.getSession(sessionId)?.heldBy) link.recheckHolder(sessionId);
+    const items = link.turns
+      .runningItems(sessionId)
+      .reduce((merged, item) => applyTranscriptEvent(merged, { type: "item", item }), page.items);
+    return { ...page, items };
+  }
+
+  async createSession(folder: string): Promise<SessionId> {
+    const link = await this.supervisor.signedIn();
+    // The built-in profile, unlike `sandbox`, survives a resume and leaves config.toml alone.
+    const { thread } = await link.rpc.call<{ thread: Thread }>("thread/start", {
+      cwd: folder,
+      approvalPolicy: "on-request",
+      permissions: ":workspace",
+    });
+    link.directory.remember(thread);
+    link.subscriptions.adopt(thread.id);
+    return thread.id;
+  }
+
+  async send(threadId: SessionId, { id, text, imagePaths }: AgentMessage): Promise<void> {
+    const link = await this.supervisor.signedIn();
+    const input = [
+      ...(text.trim() ? [{ type: "text", text }] : []),
+      ...imagePaths.map((path) => ({ type: "localImage", path })),
+    ];
+    const params = { threadId, input, clientUserMessageId: id };
+    try {
+      // On a busy thread this steers the running turn.
+      await link.subscriptions.whileStartingTurn(threadId, () => link.rpc.call("turn/start", params));
+      link.directory.reveal(threadId);
+    } catch (error) {
+      if (!isRefusal(error, HELD_ELSEWHERE)) throw error;
+      link.refreshSoon(threadId);
+      // It would take the message from the queue as it exits, and never answer it.
+      if ((await link.holderOf(threadId)) === CODEX_EXEC) {
+        throw new LapdeskError("session_held", "codex exec is running this session. Send again when it ends.");
+      }
+      await link.rpc.call("thread/queue/add", params);
+    }
+  }
+
+  async findMessage(threadId: SessionId, messageId: string, sentAt: number): Promise<MessageFate> {
+    const link = await this.supervisor.current();
+    try {
+      // Asked in the order that a message travels, so one that moves on meanwhile is still found.
+      const queue = await link.rpc.call<Listing<{ clientUserMessageId: string }>>("thread/queue/list", { threadId });
+      if (queue.data.some((queued) => queued.clientUserMessageId === messageId)) return "pending";
+      const { thread } = await link.rpc.call<{ thread: Thread }>("thread/read", { threadId });
+      const { turn } = await link.history.readTail(threadId, 1);
+      if (await link.history.hasMessage(threadId, messageId, sentAt)) return "delivered";
+      const runsElsewhere = turn?.completedAt === null && thread.status.type === "notLoaded" && (await link.holderOf(threadId));
+      return thread.status.type === "active" || runsElsewhere ? "pending" : "lost";
+    } catch (error) {
+      if (isRefusal(error, NO_SUCH_THREAD)) return "lost";
+      throw error;
+    }
+  }
+
+  async stop(threadId: SessionId): Promise<void> {
+    const link = await this.supervisor.current();
+    const turnId = link.turns.turnId(threadId) ?? (await link.history.readTail(threadId, 1)).turn?.id;
+    if (!turnId) throw new LapdeskError("already_settled", "Nothing is running in this session.");
+    await link.rpc.call("turn/interrupt", { threadId, turnId });
+  }
+
+  async isWaitingFor(blockerId: BlockerId): Promise<boolean> {
+    return (await this.supervisor.current()).requests.has(blockerId);
+  }
+
+  async answer(blockerId: BlockerId, answer: Answer): Promise<void> {
+    await (await this.supervisor.current()).requests.answer(blockerId, answer);
+  }
+
+  private get supervisor(): CodexSupervisor {
+    if (!this.running) throw new LapdeskError("agent_unavailable", "Codex is starting.");
+    return this.running.supervisor;
+  }
+}

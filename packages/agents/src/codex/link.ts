@@ -1,0 +1,137 @@
+import { hasCode, type SessionId } from "@lapdesk/protocol";
+import type { AgentHost } from "../agent";
+import { Directory } from "./directory";
+import { DiskWatch } from "./disk-watch";
+import { History } from "./history";
+import { LiveTurns } from "./live-turns";
+import { describeHolder } from "./lock-holder";
+import { PendingRequests } from "./pending-requests";
+import { CodexRefusal, type CodexRpc } from "./rpc";
+import { Subscriptions } from "./subscriptions";
+import type { Listing, Notification, ServerRequest, Thread, ThreadStatus } from "./wire";
+
+/** Everything that Lapdesk knows through one connection to Codex. It ends with the connection. */
+export class CodexLink {
+  readonly history: History;
+  readonly directory: Directory;
+  readonly turns: LiveTurns;
+  readonly requests: PendingRequests;
+  readonly subscriptions: Subscriptions;
+  private readonly disk: DiskWatch;
+
+  constructor(
+    readonly rpc: CodexRpc,
+    private readonly host: AgentHost,
+    home: string,
+    private readonly onAccountChange: () => Promise<void>,
+  ) {
+    this.history = new History(rpc, host);
+    this.turns = new LiveTurns(host);
+    this.requests = new PendingRequests(rpc, host, this.turns);
+    this.disk = new DiskWatch(home, (id) => {
+      // A turn on the shared server reports itself.
+      if (!this.turns.turnId(id)) this.refreshSoon(id);
+    });
+    this.directory = new Directory(rpc, host, this.history, this.disk);
+    this.subscriptions = new Subscriptions(rpc, (thread, turn) => {
+      this.directory.describe(thread);
+      this.turns.join(thread.id, turn);
+      if (thread.status.type !== "active") this.refreshSoon(thread.id);
+    });
+    rpc.onMessage = (message) => this.inBackground(this.route(message), message.method);
+  }
+
+  /** Rejoins running turns first, so a waiting approval is answerable before any listing. */
+  async start(): Promise<void> {
+    const loaded = await this.rpc.call<Listing<SessionId>>("thread/loaded/list", {});
+    const rejoining = loaded.data.map(async (threadId) => {
+      const { thread } = await this.rpc.call<{ thread: Thread }>("thread/read", { threadId });
+      this.directory.remember(thread);
+      if (thread.status.type === "active") await this.onStatus(threadId, thread.status);
+    });
+    for (const attempt of rejoining) this.inBackground(attempt, "rejoin");
+    await Promise.allSettled(rejoining);
+    // Codex replays waiting requests just after a resume. One more round trip flushes them.
+    await this.rpc.call("thread/loaded/list", {});
+    this.requests.withdrawOrphans();
+    this.disk.start();
+    this.inBackground(this.directory.listAll(), "list");
+  }
+
+  refreshSoon(id: SessionId): void {
+    this.inBackground(this.directory.refreshSoon(id), "refresh");
+  }
+
+  holderOf(id: SessionId): Promise<string | null> {
+    return describeHolder(this.disk.lockPath(id));
+  }
+
+  recheckHolder(id: SessionId): void {
+    const check = this.holderOf(id).then((holder) => (holder ? undefined : this.refreshSoon(id)));
+    this.inBackground(check, "holder");
+  }
+
+  close(): void {
+    this.rpc.onMessage = () => {};
+    this.rpc.close();
+    this.disk.close();
+  }
+
+  private async route(message: Notification | ServerRequest): Promise<void> {
+    if ("id" in message) {
+      this.requests.receive(message);
+      return;
+    }
+    switch (message.method) {
+      case "account/updated":
+        await this.onAccountChange();
+        break;
+      case "thread/started":
+        this.directory.remember(message.params.thread);
+        break;
+      case "thread/status/changed":
+        await this.onStatus(message.params.threadId, message.params.status);
+        break;
+      case "thread/name/updated":
+      case "thread/unarchived":
+      case "thread/reverted":
+        this.refreshSoon(message.params.threadId);
+        break;
+      case "thread/archived":
+      case "thread/deleted":
+        this.host.removeSession(message.params.threadId);
+        break;
+      case "serverRequest/resolved":
+        this.requests.resolved(message.params.requestId);
+        break;
+      case "turn/completed":
+        this.requests.withdrawTurn(message.params.turn.id);
+        this.turns.receive(message);
+        await this.subscriptions.release(message.params.threadId);
+        break;
+      default:
+        this.turns.receive(message);
+    }
+  }
+
+  private async onStatus(id: SessionId, status: ThreadStatus): Promise<void> {
+    if (!this.directory.noteStatus(id, status)) return;
+    if (status.type === "active") {
+      await this.subscriptions.follow(id);
+    } else if (status.type === "notLoaded" || !this.turns.turnId(id)) {
+      // No turn's end is coming to say how it went, so ask.
+      this.turns.forget(id);
+      this.refreshSoon(id);
+      await this.subscriptions.release(id);
+    }
+  }
+
+  private inBackground(work: Promise<void>, what: string): void {
+    work.catch((error: unknown) => {
+      // Losing Codex is reported once, by the supervisor.
+      if (hasCode(error, "agent_unavailable", "outcome_unknown") || !this.rpc.isOpen) return;
+      const cause = error instanceof CodexRefusal ? error.rpcCode : (error as Error).stack;
+      this.host.log("codex event failed", { what, cause });
+    });
+  }
+}

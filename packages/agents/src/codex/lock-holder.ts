@@ -1,0 +1,30 @@
+import { execFile } from "node:child_process";
+import { readFile, stat } from "node:fs/promises";
+import { promisify } from "node:util";
+
+const run = promisify(execFile);
+
+async function findOnLinux(lockPath: string): Promise<string | undefined> {
+  const { ino } = await stat(lockPath);
+  const locks = await readFile("/proc/locks", "utf8");
+  const pid = new RegExp(`WRITE (\\d+) \\w+:\\w+:${ino} `).exec(locks)?.[1];
+  return pid && (await readFile(`/proc/${pid}/cmdline`, "utf8")).replaceAll("\0", " ");
+}
+
+async function findOnMac(lockPath: string): Promise<string | undefined> {
+  const pid = /\d+/.exec((await run("/usr/sbin/lsof", ["-t", lockPath])).stdout)?.[0];
+  return pid && (await run("/bin/ps", ["-o", "args=", "-p", pid])).stdout;
+}
+
+export const CODEX_EXEC = "codex exec";
+
+/** Names the process that holds a thread's lock, without touching the lock. Null when none does. */
+export async function describeHolder(lockPath: string): Promise<string | null> {
+  const find = process.platform === "darwin" ? findOnMac : findOnLinux;
+  // Either way, finding nobody is a failure to read or a non-zero exit.
+  const commandLine = await find(lockPath).catch(() => undefined);
+  if (!commandLine) return null;
+  if (/codex\S* (exec|e) /.test(commandLine)) return CODEX_EXEC;
+  if (commandLine.includes(".app/")) return "Codex Desktop";
+  return commandLine.includes(" app-server") ? "another Codex app" : "a terminal";
+}

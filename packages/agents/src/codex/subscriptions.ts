@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { SessionId } from "@lapdesk/protocol";
+import { type CodexRpc, isRefusal } from "./rpc";
+import type { Listing, Thread, Turn } from "./wire";
+
+/** Another client's new thread can't be resumed until its first turn reaches the disk. */
+const NOT_ON_DISK_YET = /no rollout found|is empty|not materialized/;
+const RESUME_ATTEMPTS = 40;
+const RESUME_RETRY_MS = 25;
+
+interface Subscription {
+  subscribed: boolean;
+  /** Whether a turn is known to be running. */
+  active: boolean;
+  senders: number;
+  /** Resumes and unsubscribes happen one at a time, in the order asked. */
+  queue: Promise<unknown>;
+}
+
+/**
+ * A subscriber keeps a thread loaded, and so locked against the user's other Codex programs.
+ * Lapdesk subscribes only while a thread is running or being sent to.
+ */
+export class Subscriptions {
+  private readonly threads = new Map<SessionId, Subscription>();
+
+  constructor(
+    private readonly rpc: CodexRpc,
+    private readonly onJoined: (thread: Thread, newestTurn: Turn | undefined) => void,
+  ) {}
+
+  /** Starting a thread subscribes its starter. */
+  adopt(id: SessionId): void {
+    this.entry(id).subscribed = true;
+  }
+
+  follow(id: SessionId): Promise<void> {
+    this.entry(id).active = true;
+    return this.reconcile(id);
+  }
+
+  release(id: SessionId): Promise<void> {
+    this.entry(id).active = false;
+    return this.reconcile(id);
+  }
+
+  /** Holds a thread for the time it takes to start a turn, which then holds it. */
+  async whileStartingTurn(id: SessionId, start: () => Promise<unknown>): Promise<void> {
+    const entry = this.entry(id);
+    entry.senders++;
+    try {
+      await this.reconcile(id);
+      entry.active = true;
+      await start().catch((error: unknown) => {
+        entry.active = false;
+        throw error;
+      });
+    } finally {
+      entry.senders--;
+      // A failure to let go ends with the connection, and must not fail a message that was sent.
+      this.reconcile(id).catch(() => {});
+    }
+  }
+
+  private entry(id: SessionId): Subscription {
+    const entry = this.threads.get(id) ?? {
+      subscribed: false,
+      active: false,
+      senders: 0,
+      queue: Promise.resolve(),
+    };
+    this.threads.set(id, entry);
+    return entry;
+  }
+
+  private reconcile(threadId: SessionId): Promise<void> {
+    const entry = this.entry(threadId);
+    const step = entry.queue.then(async () => {
+      const wanted = entry.active || entry.senders > 0;
+      if (wanted === entry.subscribed) return;
+      if (wanted) await this.resume(threadId, entry);
+      else await this.rpc.call("thread/unsubscribe", { threadId });
+      entry.subscribed = wanted;
+    });
+    entry.queue = step.catch(() => {});
+    return step;
+  }
+
+  private async resume(threadId: SessionId, entry: Subscription): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        // Only this page holds a running turn's unfinished items, such as a patch that awaits approval.
+        const initialTurnsPage = entry.active ? { limit: 1, itemsView: "full" } : undefined;
+        const reply = await this.rpc.call<{ thread: Thread; initialTurnsPage: Listing<Turn> | null }>(
+          "thread/resume",
+          { threadId, excludeTurns: true, initialTurnsPage },
+        );
+        this.onJoined(reply.thread, reply.initialTurnsPage?.data[0]);
+        return;
+      } catch (error) {
+        const worthRetrying = entry.active && isRefusal(error, NOT_ON_DISK_YET);
+        if (!worthRetrying || attempt === RESUME_ATTEMPTS) throw error;
+        await sleep(RESUME_RETRY_MS);
+      }
+    }
+  }
+}

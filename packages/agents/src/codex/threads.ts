@@ -1,0 +1,40 @@
+import type { Session, SessionStatus } from "@lapdesk/protocol";
+import { headline } from "../text";
+import { describeFailure } from "./items";
+import type { Thread, Turn } from "./wire";
+
+export const UNTITLED = "New session";
+
+function describeStarter({ source, originator }: Thread): string | null {
+  if (originator === "lapdesk" || typeof source !== "string") return null;
+  if (source === "exec") return "codex exec";
+  if (source === "cli" || /tui|cli/i.test(originator ?? "")) return "the terminal";
+  return /desktop/i.test(originator ?? "") ? "Codex Desktop" : "another Codex app";
+}
+
+export function describeThread(thread: Thread): Pick<Session, "id" | "title" | "folder" | "branch" | "startedIn" | "parentId"> {
+  return {
+    id: thread.id,
+    title: headline(thread.name || thread.preview || thread.agentNickname || "") || UNTITLED,
+    folder: thread.cwd,
+    branch: thread.gitInfo?.branch ?? null,
+    startedIn: describeStarter(thread),
+    parentId: thread.parentThreadId ?? null,
+  };
+}
+
+export function describeActive(flags: string[]): SessionStatus {
+  if (flags.includes("waitingOnApproval")) return "approval";
+  return flags.includes("waitingOnUserInput") ? "waiting" : "working";
+}
+
+/** What the newest turn says about a thread that the shared server is not running. */
+export function describeOutcome(turn: Turn | undefined, isLoaded: boolean): Pick<Session, "status"> & Partial<Session> {
+  if (turn?.status === "failed") {
+    return { status: "error", activity: headline(describeFailure(turn.error)) };
+  }
+  if (turn?.status === "completed") return { status: "completed" };
+  // A turn in another process and one that crashed look the same on disk.
+  const unfinished = turn?.completedAt === null && !isLoaded;
+  return { status: unfinished ? "elsewhere" : "idle" };
+}

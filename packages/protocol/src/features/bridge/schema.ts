@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { Id, Nothing } from "../../ids";
+import { type CommandSpecs, EVERYWHERE } from "../../spec";
+import { AgentRecord } from "../agents/schema";
+
+/** The machine that a device is paired with. There is one, with the id `this`. */
+export const BridgeRecord = z.object({
+  id: z.literal("this"),
+  machine: z.string(),
+  version: z.string(),
+  demo: z.boolean(),
+  /** Lets the app shorten paths to `~`. */
+  homeFolder: z.string(),
+  firstStartedAt: z.number(),
+});
+export type BridgeRecord = z.infer<typeof BridgeRecord>;
+
+export const bridgeCommands = {
+  "bridge.status": {
+    kind: "query",
+    description: "Describe the bridge and its agents.",
+    capability: "manage",
+    surfaces: EVERYWHERE,
+    input: Nothing,
+    output: z.object({ bridge: BridgeRecord, agents: z.array(AgentRecord) }),
+  },
+  "action.settle": {
+    kind: "query",
+    description:
+      "Get the outcome of an action whose reply was lost. If it never arrived, it can no longer run.",
+    capability: "read",
+    surfaces: EVERYWHERE,
+    input: z.strictObject({ actionId: Id }),
+    output: z.unknown(),
+  },
+} as const satisfies CommandSpecs;

@@ -1,0 +1,55 @@
+import * as z from "zod";
+import { BlobHash, Id, SessionId } from "../../ids";
+import { MAX_MESSAGE_CHARACTERS, MAX_MESSAGE_IMAGES } from "../../limits";
+import { type CommandSpecs, EVERYWHERE } from "../../spec";
+
+export const MessageText = z.string().max(MAX_MESSAGE_CHARACTERS);
+
+export const Message = z
+  .strictObject({
+    text: MessageText,
+    images: z.array(BlobHash).max(MAX_MESSAGE_IMAGES).default([]),
+  })
+  .refine(({ text, images }) => text.trim() !== "" || images.length > 0, "needs text or an image");
+export type Message = z.infer<typeof Message>;
+
+/** A new session goes in a workspace, or in the folder of an existing session. Never a raw path. */
+export const Place = z.union([
+  z.strictObject({ workspaceId: Id }),
+  z.strictObject({ besideSessionId: SessionId }),
+]);
+export type Place = z.infer<typeof Place>;
+
+/** A message on its way. It is kept until it shows in the transcript, so it can be handed back. */
+export const Outgoing = z.object({
+  id: z.string(),
+  sessionId: SessionId,
+  text: z.string(),
+  images: z.array(BlobHash),
+  sentAt: z.number(),
+  /** Whether the agent said that it took the message. Until then the sender's draft has it. */
+  accepted: z.boolean(),
+});
+export type Outgoing = z.infer<typeof Outgoing>;
+
+export const Receipt = z.object({ sessionId: SessionId });
+export type Receipt = z.infer<typeof Receipt>;
+
+export const messageCommands = {
+  "session.start": {
+    kind: "action",
+    description: "Start a session with its first message.",
+    capability: "converse",
+    surfaces: EVERYWHERE,
+    input: z.strictObject({ place: Place, message: Message }),
+    output: Receipt,
+  },
+  "session.send": {
+    kind: "action",
+    description: "Send a message. It starts a turn, or steers the one that is running.",
+    capability: "converse",
+    surfaces: EVERYWHERE,
+    input: z.strictObject({ sessionId: SessionId, message: Message }),
+    output: Receipt,
+  },
+} as const satisfies CommandSpecs;

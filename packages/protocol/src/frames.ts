@@ -1,0 +1,42 @@
+import * as z from "zod";
+import type { Failure, Outcome } from "./errors";
+import type { TranscriptEvent } from "./features/transcript/schema";
+import { Id, SessionId } from "./ids";
+import { MAX_MUTATIONS_PER_PUSH } from "./limits";
+import type { Patch } from "./sync/records";
+
+const Cursor = z.strictObject({ epoch: z.string(), revision: z.int().nonnegative() });
+
+// A command's name and input are the dispatcher's to judge, so that it can answer each by itself.
+const command = { name: z.string().max(100), input: z.unknown() };
+
+/** What a device sends over the socket. */
+export const DeviceFrame = z.discriminatedUnion("type", [
+  // Not strict: a newer app must get as far as being told that the versions differ.
+  z.object({
+    type: z.literal("hello"),
+    protocol: z.int(),
+    ticket: z.string().max(200),
+    cursor: Cursor.nullable(),
+  }),
+  z.strictObject({
+    type: z.literal("push"),
+    mutations: z
+      .array(z.strictObject({ ...command, sequence: z.int().positive() }))
+      .max(MAX_MUTATIONS_PER_PUSH),
+  }),
+  z.strictObject({ ...command, type: z.literal("call"), callId: z.int(), actionId: Id.optional() }),
+  z.strictObject({ type: z.literal("watch"), sessionId: SessionId.nullable() }),
+  z.strictObject({ type: z.literal("ping") }),
+]);
+export type DeviceFrame = z.infer<typeof DeviceFrame>;
+
+/** What the bridge sends over the socket. */
+export type BridgeFrame =
+  | ({ type: "patch" } & Patch)
+  | { type: "result"; callId: number; outcome: Outcome }
+  | { type: "transcript"; sessionId: SessionId; event: TranscriptEvent }
+  /** A mutation was refused. It still counts as acknowledged. */
+  | { type: "refused"; error: Failure }
+  | { type: "error"; error: Failure }
+  | { type: "pong" };

@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { MAX_NAME_CHARACTERS } from "./limits";
+
+export const Id = z.string().regex(/^[\w.:-]{1,128}$/, "must be 1 to 128 letters, digits or _.:-");
+
+export const SessionId = Id.brand<"SessionId">();
+export type SessionId = z.infer<typeof SessionId>;
+
+export const BlockerId = Id.brand<"BlockerId">();
+export type BlockerId = z.infer<typeof BlockerId>;
+
+export const BlobHash = z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 hash in hex");
+
+export const Name = z.string().trim().min(1).max(MAX_NAME_CHARACTERS);
+
+export const Nothing = z.strictObject({});

@@ -1,0 +1,14 @@
+const MIB = 1024 * 1024;
+
+/** Bumped when an installed app could misread the bridge, which then tells it to update. */
+export const PROTOCOL_VERSION = 1;
+
+export const INVITATION_LIFETIME_MS = 5 * 60_000;
+export const TICKET_LIFETIME_MS = 30_000;
+
+export const MAX_FRAME_BYTES = 4 * MIB;
+export const MAX_BLOB_BYTES = 25 * MIB;
+export const MAX_MESSAGE_CHARACTERS = 500_000;
+export const MAX_MESSAGE_IMAGES = 12;
+export const MAX_MUTATIONS_PER_PUSH = 200;
+export const MAX_NAME_CHARACTERS = 80;

@@ -1,0 +1,48 @@
+import type { AgentRecord } from "../features/agents/schema";
+import type { Blocker } from "../features/blockers/schema";
+import type { BridgeRecord } from "../features/bridge/schema";
+import type { Device } from "../features/devices/schema";
+import type { Pin } from "../features/layout/schema";
+import type { Outgoing } from "../features/messages/schema";
+import type { ReadMark, Session } from "../features/sessions/schema";
+import type { Workspace } from "../features/workspaces/schema";
+
+/** Everything that is synced to devices, by collection. */
+export interface Records {
+  agents: AgentRecord;
+  blockers: Blocker;
+  bridge: BridgeRecord;
+  devices: Device;
+  outgoing: Outgoing;
+  pins: Pin;
+  readMarks: ReadMark;
+  sessions: Session;
+  workspaces: Workspace;
+}
+
+export type Collection = keyof Records;
+
+/** SQLite on the bridge, memory on a device. Mutators see no difference. */
+export interface RecordAccess {
+  get<Name extends Collection>(collection: Name, id: string): Records[Name] | undefined;
+  list<Name extends Collection>(collection: Name): Array<Records[Name]>;
+  put<Name extends Collection>(collection: Name, record: Records[Name]): void;
+  remove(collection: Collection, id: string): void;
+}
+
+/** The fields of a record that changed (all of them for a new one), or null for a deletion. */
+export type Change = [collection: Collection, id: string, fields: object | null];
+
+export interface Cursor {
+  epoch: string;
+  revision: number;
+}
+
+export interface Patch {
+  /** The revision that this applies to, or null when it replaces everything. */
+  from: number | null;
+  to: Cursor;
+  changes: Change[];
+  /** The newest of this device's mutations that `to` includes. */
+  acknowledged: number;
+}

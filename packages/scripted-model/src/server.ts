@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+import { type ModelRequest, readRequest, type RequestBody } from "./request";
+import type { Reply, Script } from "./steps";
+import { type StreamEvent, streamReply } from "./stream";
+
+export interface ScriptedModel {
+  url: string;
+  close(): void;
+}
+
+export interface ModelObserver {
+  onRequest?(request: ModelRequest): void;
+  onEvent?(event: StreamEvent): void;
+}
+
+/** A newer model's code may outlast its call. A real one then waits for it, and so does this. */
+function replyTo(request: ModelRequest, script: Script): Reply {
+  if (request.runningCell === null) return script(request);
+  return [{ type: "call", tool: "wait", input: { cell_id: request.runningCell }, direct: true }];
+}
+
+/** Serves the Responses API on loopback, answering from a script. */
+export async function startScriptedModel(
+  script: Script,
+  observer: ModelObserver = {},
+): Promise<ScriptedModel> {
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (incoming.method !== "POST" || incoming.url !== "/v1/responses") {
+      response.writeHead(404).end();
+      return;
+    }
+    const body = (await json(incoming)) as RequestBody;
+    const request = readRequest(String(incoming.headers["thread-id"]), body);
+    observer.onRequest?.(request);
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for await (const event of streamReply(replyTo(request, script), request.toolStyle)) {
+      if (response.destroyed) return;
+      observer.onEvent?.(event);
+      response.write(`data: ${JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  }
+
+  const server = createServer((incoming, response) => {
+    answer(incoming, response).catch((error: Error) => response.destroy(error));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close(): void {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ToolStyle } from "./request";
+import type { Step } from "./steps";
+
+type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
+
+/** An event of the Responses API. */
+export type StreamEvent = { type: string } & Record<string, unknown>;
+
+function added(item: object): StreamEvent {
+  return { type: "response.output_item.added", item };
+}
+
+function done(item: object): StreamEvent {
+  return { type: "response.output_item.done", item };
+}
+
+async function* streamText(step: StepOf<"say">): AsyncGenerator<StreamEvent> {
+  const message = { type: "message", role: "assistant", id: `msg_${randomUUID()}` };
+  yield added({ ...message, content: [] });
+  const pieces = step.millisecondsPerWord ? step.text.split(/(?<=\s)(?=\S)/) : [step.text];
+  for (const delta of pieces) {
+    if (step.millisecondsPerWord) await sleep(step.millisecondsPerWord);
+    yield { type: "response.output_text.delta", delta };
+  }
+  yield done({ ...message, content: [{ type: "output_text", text: step.text }] });
+}
+
+function* streamThought(text: string): Generator<StreamEvent> {
+  const reasoning = { type: "reasoning", id: `rs_${randomUUID()}` };
+  yield added({ ...reasoning, summary: [] });
+  yield { type: "response.reasoning_summary_part.added", summary_index: 0 };
+  yield { type: "response.reasoning_summary_text.delta", summary_index: 0, delta: text };
+  yield done({ ...reasoning, summary: [{ type: "summary_text", text }] });
+}
+
+function toolCall({ tool, input, namespace, direct }: StepOf<"call">, style: ToolStyle): object {
+  const call = { call_id: `call_${randomUUID()}` };
+  if (style === "code" && !direct) {
+    const name = namespace ? `${namespace}__${tool}` : tool;
+    const code = `text(await tools.${name}(${JSON.stringify(input)}))`;
+    return { ...call, type: "custom_tool_call", name: "exec", input: code };
+  }
+  return typeof input === "string"
+    ? { ...call, type: "custom_tool_call", name: tool, input }
+    : { ...call, type: "function_call", name: tool, namespace, arguments: JSON.stringify(input) };
+}
+
+export async function* streamReply(reply: Step[], style: ToolStyle): AsyncGenerator<StreamEvent> {
+  for (const step of reply) {
+    switch (step.type) {
+      case "say":
+        yield* streamText(step);
+        break;
+      case "think":
+        yield* streamThought(step.text);
+        break;
+      case "call":
+        yield done(toolCall(step, style));
+        break;
+      case "wait":
+        await step.until;
+        break;
+      case "fail":
+        yield { type: "response.failed", response: { error: { message: step.message } } };
+        return;
+    }
+  }
+  yield { type: "response.completed", response: { id: `resp_${randomUUID()}` } };
+}
