@@ -1,5 +1,6 @@
 export { createSampleProject } from "./demo/sample-project";
 export { DEMO_OPENINGS, demoScript } from "./demo/script";
+export { findDevCodex } from "./processes";
 export type { ModelRequest, ToolStyle } from "./request";
 export { createSandbox, MODELS, type Sandbox, type SandboxOptions } from "./sandbox";
 export { type ModelObserver, type ScriptedModel, startScriptedModel } from "./server";

@@ -1,5 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { type ChildProcess, spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { endGroup, readServerId } from "./processes";
 import type { ToolStyle } from "./request";
 
 export const MODELS: Record<ToolStyle, string> = { direct: "gpt-5.5", code: "gpt-6.3-astra" };
@@ -20,7 +23,11 @@ export interface Sandbox {
   root: string;
   /** The whole environment for Codex and the bridge. Nothing is inherited. */
   env: Record<"HOME" | "CODEX_HOME" | "LAPDESK_HOME" | "LAPDESK_CODEX" | "TMPDIR" | "PATH", string>;
-  remove(): void;
+  runCodex(args: string[], folder: string): ChildProcess;
+  /** Ends the Codex server that the bridge started here, which is made to outlive the bridge. */
+  endCodexServer(signal: NodeJS.Signals): Promise<void>;
+  /** Ends what was started here, and deletes everything. */
+  remove(): Promise<void>;
 }
 
 function codexConfig(options: SandboxOptions): string {
@@ -75,13 +82,22 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     join(folders.HOME, ".gitconfig"),
     "[user]\nname = Lapdesk demo\nemail = demo@example.invalid\n",
   );
+  const env = { ...folders, LAPDESK_CODEX: options.codex, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+  const children = new Set<ChildProcess>();
+  const endCodexServer = (signal: NodeJS.Signals): Promise<void> => endGroup(readServerId(env.LAPDESK_HOME), signal);
   return {
     root,
-    env: {
-      ...folders,
-      LAPDESK_CODEX: options.codex,
-      PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    env,
+    runCodex(args, folder) {
+      const child = spawn(options.codex, args, { cwd: folder, env, stdio: "ignore", detached: true });
+      children.add(child);
+      return child.once("exit", () => children.delete(child));
     },
-    remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 10 }),
+    endCodexServer,
+    async remove() {
+      for (const { pid } of children) await endGroup(pid, "SIGKILL");
+      await endCodexServer("SIGKILL");
+      await rm(root, { recursive: true, force: true, maxRetries: 10 });
+    },
   };
 }

@@ -51,7 +51,13 @@ export const BlockerRequest = z.discriminatedUnion("type", [
   /** Something that Lapdesk can't show whole, so it can only be declined from here. */
   z.object({ type: z.literal("unsupported"), message: z.string() }),
   /** A message that the agent took but never read. It is handed back, never resent. */
-  z.object({ type: z.literal("undelivered"), text: z.string(), images: z.array(BlobHash) }),
+  z.object({
+    type: z.literal("undelivered"),
+    text: z.string(),
+    images: z.array(BlobHash),
+    /** False when the transcript could not be read to make sure. */
+    isCertain: z.boolean(),
+  }),
 ]);
 export type BlockerRequest = z.infer<typeof BlockerRequest>;
 export type RequestOf<Type extends BlockerRequest["type"]> = Extract<BlockerRequest, { type: Type }>;

@@ -1,0 +1,10 @@
+import { defineConfig } from "rolldown";
+
+// One bundle starts faster and holds less memory than hundreds of modules.
+export default defineConfig({
+  cwd: import.meta.dirname,
+  input: "src/main.ts",
+  platform: "node",
+  external: ["better-sqlite3", "bufferutil", "utf-8-validate"],
+  output: { dir: "../../dist/bridge", cleanDir: true, comments: false },
+});

@@ -1,0 +1,82 @@
+import { resolve } from "node:path";
+import { LapdeskError, messageOf } from "@lapdesk/protocol";
+import type { Command } from "commander";
+import { call, callUnchecked } from "./client";
+import { describeInvitation, print, table } from "./output";
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new LapdeskError("bad_input", `The input is not JSON: ${messageOf(error)}`);
+  }
+}
+
+function addDeviceCommands(program: Command): void {
+  program
+    .command("pair")
+    .description("print a one-use link that pairs a device")
+    .action(async () => {
+      const invitation = await call("device.invite", {});
+      print(program, invitation, describeInvitation(invitation.url));
+    });
+
+  const group = program.command("devices").description("list or revoke paired devices");
+  group
+    .command("list", { isDefault: true })
+    .description("list paired devices")
+    .action(async () => {
+      const { devices } = await call("device.list", {});
+      const rows = devices.map(({ id, name, origin, pairedAt }) => [id, name, new Date(pairedAt).toLocaleString(), origin]);
+      const text = rows.length > 0 ? table([["ID", "NAME", "PAIRED", "ADDRESS"], ...rows]) : "No device is paired. `lapdesk pair` prints a link.";
+      print(program, { devices }, text);
+    });
+  group
+    .command("revoke <id>")
+    .description("revoke a device and cut its connection")
+    .action(async (deviceId: string) => {
+      print(program, await call("device.revoke", { deviceId }), `Revoked ${deviceId}.`);
+    });
+}
+
+function addWorkspaceCommands(program: Command): void {
+  const group = program.command("workspace").description("manage the folders that sessions start in");
+  group
+    .command("add <path>")
+    .description("register a folder")
+    .option("--id <id>", "the workspace's id (default: from the folder's name)")
+    .action(async (path: string, { id }: { id?: string }) => {
+      const workspace = await call("workspace.add", { folder: resolve(path), id });
+      print(program, workspace, `${workspace.folder} is the workspace “${workspace.id}”.`);
+    });
+  group
+    .command("list", { isDefault: true })
+    .description("list the workspaces")
+    .action(async () => {
+      const { workspaces } = await call("workspace.list", {});
+      const rows = workspaces.map(({ id, folder }) => [id, folder]);
+      const text = rows.length > 0 ? table([["ID", "FOLDER"], ...rows]) : "No workspace yet. `lapdesk workspace add PATH` registers one.";
+      print(program, { workspaces }, text);
+    });
+  group
+    .command("remove <id>")
+    .description("forget a workspace; its folder and sessions stay")
+    .action(async (workspaceId: string) => {
+      print(program, await call("workspace.remove", { workspaceId }), `Forgot ${workspaceId}.`);
+    });
+}
+
+/** The subcommands that talk to a running bridge. */
+export function addClientCommands(program: Command): void {
+  addDeviceCommands(program);
+  addWorkspaceCommands(program);
+  program
+    .command("call <name> [json]")
+    .description("run any command, such as session.list")
+    .option("--id <id>", "an action's id; repeating it returns the first outcome")
+    .action(async (name: string, json: string | undefined, { id }: { id?: string }) => {
+      if (id !== undefined && !/^[!-~]+$/.test(id)) throw new LapdeskError("bad_input", "--id must be letters, digits or _.:-");
+      const value = await callUnchecked(name, parseJson(json ?? "{}"), id);
+      print(program, value, JSON.stringify(value, null, 2));
+    });
+}

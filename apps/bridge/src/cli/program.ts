@@ -1,0 +1,38 @@
+import { ERRORS, EXIT, type Failure, LapdeskError, messageOf } from "@lapdesk/protocol";
+import { Command, CommanderError } from "commander";
+import { VERSION } from "../version";
+import { addClientCommands } from "./client-commands";
+import { printable } from "./output";
+import { addServerCommands } from "./server-commands";
+
+function describeError(error: unknown): Failure {
+  if (error instanceof LapdeskError) return { code: error.code, message: error.message };
+  if (error instanceof CommanderError) return { code: "bad_input", message: error.message.replace(/^error: /, "") };
+  return { code: "internal", message: messageOf(error) };
+}
+
+export async function runCli(argv: string[]): Promise<void> {
+  const program = new Command("lapdesk")
+    .description("Run your coding agents from an iPad.")
+    .version(VERSION)
+    .option("--json", "print the result or the error as JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+  addServerCommands(program);
+  addClientCommands(program);
+
+  try {
+    await program.parseAsync(argv);
+  } catch (thrown) {
+    if (thrown instanceof CommanderError && (thrown.exitCode === 0 || thrown.code === "commander.help")) {
+      process.exitCode = thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
+      return;
+    }
+    const error = describeError(thrown);
+    if (argv.includes("--json")) console.log(JSON.stringify({ error }));
+    else console.error(printable(error.message));
+    // A bridge that failed half way to starting still has things open.
+    process.exit(ERRORS[error.code].exit);
+  }
+}

@@ -1,0 +1,56 @@
+import { fileURLToPath } from "node:url";
+import { findCodexProblem, userEnvironment } from "@lapdesk/agents";
+import { type OutputOf, unwrap } from "@lapdesk/protocol";
+import type { Command } from "commander";
+import { type Bridge, startBridge } from "../bridge";
+import { logToStandardError } from "../log";
+import { findStateFolder, makePrivateFolder } from "../state-folder";
+import { LOCAL_OWNER } from "../transports/control-socket";
+import { VERSION } from "../version";
+import { describeInvitation, print, wantsJson } from "./output";
+
+export interface ServeOptions {
+  port: number;
+  origin?: string;
+}
+
+/** The build puts the app beside the bridge. */
+export const WEB_ROOT: string = fileURLToPath(new URL("../web", import.meta.url));
+
+export function findAgentProblem(): Promise<string | null> {
+  const stateFolder = makePrivateFolder(findStateFolder(process.env));
+  return findCodexProblem({ env: userEnvironment(process.env), stateFolder, clientVersion: VERSION });
+}
+
+export function closeOnSignal(close: () => Promise<void>): void {
+  let closing: Promise<void> | undefined;
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    // Ctrl-C arrives twice under npm: once from the terminal, once passed on.
+    process.on(signal, () => (closing ??= close().finally(() => process.exit())));
+  }
+}
+
+export async function announce(program: Command, { dispatcher, origins }: Bridge, title: string): Promise<void> {
+  const outcome = await dispatcher.dispatch({ caller: LOCAL_OWNER, surface: "cli", name: "device.invite", input: {} });
+  const invitation = unwrap(outcome) as OutputOf<"device.invite">;
+  const text = `${title} is running on ${origins.loopback}. Ctrl-C stops it.\n\n${describeInvitation(invitation.url)}\n`;
+  print(program, { ...invitation, port: origins.port }, text);
+}
+
+export async function serve(program: Command, { port, origin }: ServeOptions): Promise<void> {
+  const bridge = await startBridge({
+    stateFolder: findStateFolder(process.env),
+    agentEnv: userEnvironment(process.env),
+    port,
+    origin: origin ?? null,
+    webRoot: WEB_ROOT,
+    demo: false,
+    log: logToStandardError,
+  });
+  closeOnSignal(() => bridge.close());
+
+  // A service's output is a log file that agents can read, and an invitation there is a secret.
+  const isWatched = process.stdout.isTTY || wantsJson(program) || program.args[0] === "start";
+  if (isWatched) await announce(program, bridge, "Lapdesk");
+  else console.log(`Lapdesk is running on ${bridge.origins.loopback}. \`lapdesk pair\` prints a pairing link.`);
+}

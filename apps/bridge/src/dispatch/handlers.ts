@@ -1,0 +1,38 @@
+import type { ActionName, Caller, InputOf, OutputOf, QueryName } from "@lapdesk/protocol";
+
+/** What recovery needs to find an action's effect. Ids only. */
+export type Target = Record<string, string>;
+
+export interface Intent {
+  id: string;
+  target: Target;
+  at: number;
+}
+
+export interface RunningAction {
+  id: string;
+  /** Records the intent. Call it just before the effect: until then a crash leaves no trace. */
+  begin(target: Target): void;
+}
+
+/** An action whose effect is outside the database, and so can be cut off half way. */
+export interface OutsideAction<Input, Output> {
+  run(input: Input, action: RunningAction): Promise<Output>;
+  /** Finds out how an interrupted one ended, without repeating it. Throws `not_done` if it didn't. */
+  recover(intent: Intent): Promise<Output>;
+}
+
+/** An action that only writes to the database. It commits together with its outcome. */
+export type StoreAction<Input, Output> = (input: Input, caller: Caller) => Output;
+
+export type Query<Input, Output> = (input: Input, caller: Caller) => Output | Promise<Output>;
+
+/** Mutations need none, as their mutators are in the protocol. */
+export type Handlers = {
+  [Name in QueryName]: Query<InputOf<Name>, OutputOf<Name>>;
+} & {
+  [Name in ActionName]: StoreAction<InputOf<Name>, OutputOf<Name>> | OutsideAction<InputOf<Name>, OutputOf<Name>>;
+};
+
+/** The handlers of the commands whose names match, such as `HandlersOf<"device">`. */
+export type HandlersOf<Noun extends string> = Pick<Handlers, keyof Handlers & `${Noun}.${string}`>;

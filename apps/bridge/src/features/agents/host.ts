@@ -1,0 +1,61 @@
+import type { Agent, AgentHost, Log } from "@lapdesk/agents";
+import { type Blocker, isActive, isAgentWaiting, type Session } from "@lapdesk/protocol";
+import type { BlobStore } from "../../store/blob-store";
+import type { RecordStore } from "../../store/record-store";
+
+export interface HostParts {
+  records: RecordStore;
+  blobs: BlobStore;
+  log: Log;
+}
+
+/** Stores what one agent reports as synced records. */
+export function createHost(
+  { id: agentId, name, capabilities }: Agent,
+  { records, blobs, log }: HostParts,
+  emit: AgentHost["emit"],
+): AgentHost {
+  const listSessions = (): Session[] => records.list("sessions").filter((session) => session.agentId === agentId);
+  const listBlockers = (): Blocker[] =>
+    records.list("blockers").filter(({ sessionId }) => (records.get("sessions", sessionId)?.agentId ?? agentId) === agentId);
+
+  /** What was live can no longer be vouched for, and what the agent waited on went with it. */
+  function forgetLiveState(): void {
+    for (const { id, request } of listBlockers()) if (isAgentWaiting(request)) records.remove("blockers", id);
+    for (const { id, status } of listSessions()) {
+      if (isActive(status)) records.update("sessions", id, { status: "unknown" });
+    }
+  }
+
+  return {
+    setState(state) {
+      const known = records.get("agents", agentId);
+      if (known?.state === state.state && known.problem === state.problem && state.state !== "starting") return;
+      log("agent", { agent: agentId, state: state.state, problem: state.problem ?? undefined });
+      records.transact(() => {
+        records.put("agents", { id: agentId, name, capabilities, ...state });
+        if (state.state === "down" || state.state === "missing") forgetLiveState();
+      });
+    },
+    getSession: (id) => records.get("sessions", id),
+    listSessions,
+    putSession: (session) => records.put("sessions", { ...session, agentId }),
+    updateSession: (id, fields) => records.update("sessions", id, fields),
+    removeSession: (id) =>
+      records.transact(() => {
+        records.remove("sessions", id);
+        for (const blocker of listBlockers()) if (blocker.sessionId === id) records.remove("blockers", blocker.id);
+      }),
+    listBlockers,
+    raise(blocker) {
+      // A question that lives in the transcript is found again at each reading, even once dismissed.
+      const wasDismissed = !isAgentWaiting(blocker.request) && records.wasRemoved("blockers", blocker.id);
+      if (!wasDismissed && !records.get("blockers", blocker.id)) records.put("blockers", blocker);
+    },
+    withdraw: (id) => records.remove("blockers", id),
+    together: (report) => records.transact(report),
+    emit,
+    importImage: (source) => blobs.import(source),
+    log,
+  };
+}

@@ -1,0 +1,52 @@
+import { EventEmitter } from "node:events";
+import type { Agent } from "@lapdesk/agents";
+import { LapdeskError, type SessionId, type TranscriptEvent } from "@lapdesk/protocol";
+import { createHost, type HostParts } from "./host";
+
+interface Events {
+  transcript: [SessionId, TranscriptEvent];
+  /** An agent has connected, for the first time or again. */
+  ready: [];
+}
+
+/** The running agents, and which of them a session belongs to. */
+export class Agents extends EventEmitter<Events> {
+  constructor(
+    private readonly agents: [Agent, ...Agent[]],
+    private readonly parts: HostParts,
+  ) {
+    super();
+    parts.records.on("commit", ({ changes }) => {
+      const isReady = changes.some(
+        ([collection, id]) => collection === "agents" && parts.records.get("agents", id)?.state === "ready",
+      );
+      if (isReady) this.emit("ready");
+    });
+  }
+
+  get default(): Agent {
+    return this.agents[0];
+  }
+
+  start(): void {
+    for (const agent of this.agents) {
+      agent.start(createHost(agent, this.parts, (sessionId, event) => this.emit("transcript", sessionId, event)));
+    }
+  }
+
+  close(): void {
+    for (const agent of this.agents) agent.close();
+  }
+
+  ofSession(sessionId: SessionId): Agent {
+    const agentId = this.parts.records.get("sessions", sessionId)?.agentId;
+    const agent = this.agents.find(({ id }) => id === agentId);
+    if (!agent) throw new LapdeskError("not_found", "That session is not on the Mac. It may have been archived.");
+    return agent;
+  }
+
+  /** For a session that is too new, or too long gone, to be listed. */
+  ofUnlistedSession(sessionId: SessionId): Agent {
+    return this.parts.records.get("sessions", sessionId) ? this.ofSession(sessionId) : this.default;
+  }
+}

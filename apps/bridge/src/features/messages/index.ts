@@ -1,0 +1,41 @@
+import type { Receipt, SessionId } from "@lapdesk/protocol";
+import type { Handlers, Intent } from "../../dispatch/handlers";
+import type { RecordStore } from "../../store/record-store";
+import type { Agents } from "../agents";
+import { folderOfPlace } from "../workspaces";
+import type { Courier } from "./courier";
+
+export { Courier } from "./courier";
+
+/** A message takes its action's id, which is how it is found again in the transcript. */
+export function messageHandlers(
+  records: RecordStore,
+  agents: Agents,
+  courier: Courier,
+): Pick<Handlers, "session.start" | "session.send"> {
+  async function recover({ id, target, at }: Intent): Promise<Receipt> {
+    const sessionId = target.sessionId as SessionId;
+    await courier.recover(sessionId, id, at);
+    return { sessionId };
+  }
+
+  return {
+    "session.start": {
+      async run({ place, message }, action) {
+        // A session with no message leaves no trace, so this much is safe to lose.
+        const sessionId = await agents.default.createSession(folderOfPlace(records, place));
+        await courier.deliver(sessionId, action.id, message, () => action.begin({ sessionId }));
+        return { sessionId };
+      },
+      recover,
+    },
+    "session.send": {
+      async run({ sessionId, message }, action) {
+        agents.ofSession(sessionId);
+        await courier.deliver(sessionId, action.id, message, () => action.begin({ sessionId }));
+        return { sessionId };
+      },
+      recover,
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { createHash } from "node:crypto";
+import { lstatSync, mkdirSync } from "node:fs";
+import { homedir, userInfo } from "node:os";
+import { join, resolve } from "node:path";
+import { LapdeskError } from "@lapdesk/protocol";
+
+/** macOS allows 104 bytes. */
+const MAX_SOCKET_PATH_BYTES = 100;
+
+export function findStateFolder(env: NodeJS.ProcessEnv): string {
+  return resolve(env.LAPDESK_HOME || join(homedir(), ".lapdesk"));
+}
+
+export function makePrivateFolder(path: string): string {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}
+
+/** Where the CLI reaches the bridge. Being able to open it is what makes a caller the owner. */
+export function controlSocketPath(stateFolder: string): string {
+  const beside = join(stateFolder, "bridge.sock");
+  if (Buffer.byteLength(beside) <= MAX_SOCKET_PATH_BYTES) return beside;
+
+  const { uid } = userInfo();
+  const shortFolder = makePrivateFolder(`/tmp/lapdesk-${uid}`);
+  if (lstatSync(shortFolder).uid !== uid) {
+    throw new LapdeskError("cannot_start", `${shortFolder} belongs to another user.`);
+  }
+  const name = createHash("sha256").update(stateFolder).digest("hex").slice(0, 16);
+  return join(shortFolder, `${name}.sock`);
+}

@@ -1,0 +1,53 @@
+/** Run in order, once each. A released one is never edited: add another. */
+export const MIGRATIONS: string[] = [
+  `
+  CREATE TABLE sync_state (
+    epoch TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    -- Tombstones up to this revision are gone, so an older device starts afresh.
+    horizon INTEGER NOT NULL
+  ) STRICT;
+  INSERT INTO sync_state VALUES (lower(hex(randomblob(8))), 0, 0);
+
+  CREATE TABLE records (
+    collection TEXT NOT NULL,
+    id TEXT NOT NULL,
+    data TEXT,
+    revision INTEGER NOT NULL,
+    deleted_at INTEGER,
+    PRIMARY KEY (collection, id)
+  ) STRICT;
+  CREATE INDEX records_by_revision ON records (revision);
+  CREATE INDEX living_records ON records (collection) WHERE data IS NOT NULL;
+
+  CREATE TABLE credentials (device_id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE) STRICT;
+
+  CREATE TABLE mutation_counters (device_id TEXT PRIMARY KEY, sequence INTEGER NOT NULL) STRICT;
+
+  CREATE TABLE ledger (
+    id TEXT PRIMARY KEY,
+    command TEXT NOT NULL,
+    input_hash TEXT NOT NULL,
+    target TEXT,
+    outcome TEXT,
+    at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX open_intents ON ledger (at) WHERE outcome IS NULL;
+
+  CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    role TEXT NOT NULL,
+    device_id TEXT,
+    surface TEXT NOT NULL,
+    command TEXT NOT NULL,
+    action_id TEXT,
+    subject TEXT,
+    input_hash TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    result TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX unconcluded_entries ON journal (action_id) WHERE result = 'begun';
+  `,
+];

@@ -1,0 +1,100 @@
+import rateLimit from "@fastify/rate-limit";
+import websocket from "@fastify/websocket";
+import { BlobHash, type Device, failed, LapdeskError, MAX_BLOB_BYTES, MAX_FRAME_BYTES, PairRequest } from "@lapdesk/protocol";
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { parseOrRefuse } from "../dispatch/failure";
+import type { Agents } from "../features/agents";
+import type { BlobStore } from "../store/blob-store";
+import { DeviceSocket, type SocketParts } from "./device-socket";
+import type { Origins } from "./origins";
+import { createServer, routeCommands, sendOutcome } from "./server";
+import { routeWebApp, securityHeaders } from "./web-app";
+
+const PAIRING_ATTEMPTS_PER_MINUTE = 10;
+/** Smaller frames go out at once, without a trip through zlib's threads. */
+const COMPRESS_FROM_BYTES = 16 * 1024;
+
+export interface HttpParts extends SocketParts {
+  origins: Origins;
+  agents: Agents;
+  blobs: BlobStore;
+  webRoot: string;
+}
+
+async function routeSocket(server: FastifyInstance, parts: HttpParts): Promise<void> {
+  await server.register(websocket, {
+    options: {
+      // A frame somewhat over the limit gets a coded error. One far over closes with 1009.
+      maxPayload: 4 * MAX_FRAME_BYTES,
+      perMessageDeflate: { threshold: COMPRESS_FROM_BYTES, serverNoContextTakeover: true, zlibDeflateOptions: { level: 1 } },
+    },
+    errorHandler: (_error, socket) => socket.close(),
+  });
+  const sockets = new Set<DeviceSocket>();
+  parts.records.on("commit", (commit) => {
+    for (const socket of sockets) socket.sendCommit(commit);
+  });
+  parts.agents.on("transcript", (sessionId, event) => {
+    for (const socket of sockets) socket.sendTranscriptEvent(sessionId, event);
+  });
+  server.get("/api/socket", { websocket: true }, (connection, request) => {
+    const socket = new DeviceSocket(connection, parts.origins.of(request.headers), parts);
+    sockets.add(socket);
+    connection.once("close", () => sockets.delete(socket));
+  });
+}
+
+/** Routes for paired devices only. The credential is checked before a body is read. */
+function routePaired(server: FastifyInstance, { devices, origins, dispatcher, blobs }: HttpParts): void {
+  function deviceOf({ headers }: FastifyRequest): Device {
+    const credential = /^Bearer (\S+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
+    return devices.authenticate(credential, origins.of(headers));
+  }
+  server.addHook("onRequest", async (request, reply) => {
+    reply.header("cache-control", "no-store");
+    deviceOf(request);
+  });
+
+  server.post("/api/ticket", (request) => ({ ok: true, value: { ticket: devices.issueTicket(deviceOf(request)) } }));
+  routeCommands(server, dispatcher, "rest", (request) => ({ role: "owner", deviceId: deviceOf(request).id }));
+
+  server.addContentTypeParser("application/octet-stream", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
+  server.put<{ Params: { hash: string } }>("/api/blobs/:hash", { bodyLimit: MAX_BLOB_BYTES }, ({ params, body }) => {
+    if (!Buffer.isBuffer(body)) throw new LapdeskError("bad_input", "Send the image as application/octet-stream.");
+    blobs.upload(parseOrRefuse(BlobHash, params.hash), body);
+    return { ok: true, value: {} };
+  });
+  server.get<{ Params: { hash: string } }>("/api/blobs/:hash", async ({ params }, reply) => {
+    const { content, mediaType } = await blobs.read(parseOrRefuse(BlobHash, params.hash));
+    return reply.type(mediaType).send(content);
+  });
+}
+
+/** Everything that the bridge serves on its loopback port. */
+export async function createHttpServer(parts: HttpParts): Promise<FastifyInstance> {
+  const { origins, devices, records } = parts;
+  const server = createServer(parts.log);
+  // First, so that its hooks close the connection of an upgrade that is refused below.
+  await routeSocket(server, parts);
+  server.addHook("onRequest", async (request, reply) => {
+    reply.headers(securityHeaders(origins.of(request.headers)));
+  });
+
+  server.get("/healthz", () => ({ ok: true, value: {} }));
+  server.get("/readyz", (_request, reply) => {
+    const isReady = records.list("agents").some(({ state }) => state === "ready");
+    return sendOutcome(reply, isReady ? { ok: true, value: {} } : failed("agent_unavailable", "No agent is ready."));
+  });
+
+  // Behind a proxy every caller has the same address, so the limit is one for all.
+  await server.register(rateLimit, { global: false, keyGenerator: () => "everyone" });
+  server.post(
+    "/api/pair",
+    { config: { rateLimit: { max: PAIRING_ATTEMPTS_PER_MINUTE, timeWindow: "1 minute" } } },
+    ({ body, headers }) => ({ ok: true, value: devices.pair(parseOrRefuse(PairRequest, body), origins.of(headers)) }),
+  );
+
+  await server.register(async (scope) => routePaired(scope, parts));
+  await routeWebApp(server, parts.webRoot);
+  return server;
+}
