@@ -55,10 +55,18 @@ async function listenOnLoopback(server: FastifyInstance, port: number): Promise<
 }
 
 /** Puts the parts together and starts serving. */
-export async function startBridge({ stateFolder, agentEnv, log, ...options }: BridgeOptions): Promise<Bridge> {
+export async function startBridge({
+  stateFolder,
+  agentEnv,
+  log,
+  ...options
+}: BridgeOptions): Promise<Bridge> {
   const unlock = tryLock(makePrivateFolder(stateFolder));
   if (!unlock) {
-    throw new LapdeskError("already_running", `A bridge is already running for ${stateFolder}. \`lapdesk pair\` prints a link to it.`);
+    throw new LapdeskError(
+      "already_running",
+      `A bridge is already running for ${stateFolder}. \`lapdesk pair\` prints a link to it.`,
+    );
   }
   const database = openDatabase(stateFolder);
   const records = new RecordStore(database);
@@ -84,7 +92,17 @@ export async function startBridge({ stateFolder, agentEnv, log, ...options }: Br
   });
 
   const { webRoot } = options;
-  const http = await createHttpServer({ records, dispatcher, outboxes, devices, origins, agents, blobs, webRoot, log });
+  const http = await createHttpServer({
+    records,
+    dispatcher,
+    outboxes,
+    devices,
+    origins,
+    agents,
+    blobs,
+    webRoot,
+    log,
+  });
   origins.port = await listenOnLoopback(http, options.port);
   agents.start();
   const control = await listenForCli(stateFolder, dispatcher, log);

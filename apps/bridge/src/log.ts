@@ -13,5 +13,12 @@ export function describeFault(error: unknown): Record<string, string | undefined
   if (!(error instanceof Error)) return { kind: typeof error };
   const { name, code, stack = "" } = error as NodeJS.ErrnoException;
   const frames = stack.split("\n").filter((line) => line.startsWith("    at "));
-  return { kind: name, code, at: frames.slice(0, 4).map((line) => line.slice(7)).join(" < ") };
+  return {
+    kind: name,
+    code,
+    at: frames
+      .slice(0, 4)
+      .map((line) => line.slice(7))
+      .join(" < "),
+  };
 }

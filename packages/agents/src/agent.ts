@@ -58,7 +58,10 @@ export interface Agent {
   start(host: AgentHost): void;
   close(): void;
   /** Never takes a session's lock. */
-  readTranscript(sessionId: SessionId, page: { cursor?: string; limit: number }): Promise<TranscriptPage>;
+  readTranscript(
+    sessionId: SessionId,
+    page: { cursor?: string; limit: number },
+  ): Promise<TranscriptPage>;
   /** The session is listed once its first message is sent. */
   createSession(folder: string): Promise<SessionId>;
   send(sessionId: SessionId, message: AgentMessage): Promise<void>;

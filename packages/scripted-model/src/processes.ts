@@ -9,7 +9,9 @@ const EXIT_POLLS = 30;
 /** The checkout's own copy of Codex. An installed Lapdesk has none. */
 export function findDevCodex(): string | undefined {
   const folders = createRequire(import.meta.url).resolve.paths("@openai/codex") ?? [];
-  return folders.map((folder) => join(folder, "@openai/codex/bin/codex.js")).find((path) => existsSync(path));
+  return folders
+    .map((folder) => join(folder, "@openai/codex/bin/codex.js"))
+    .find((path) => existsSync(path));
 }
 
 /** Takes the id that the bridge noted, so that it is never used again for some later process. */
@@ -26,7 +28,8 @@ export async function endGroup(leader: number | undefined, signal: NodeJS.Signal
   if (!leader) return;
   try {
     process.kill(-leader, signal);
-    for (let poll = 0; poll < EXIT_POLLS && process.kill(-leader, 0); poll++) await sleep(EXIT_POLL_MS);
+    for (let poll = 0; poll < EXIT_POLLS && process.kill(-leader, 0); poll++)
+      await sleep(EXIT_POLL_MS);
   } catch (error) {
     // macOS says EPERM of a group whose members have all exited but not been reaped.
     if (!["ESRCH", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;

@@ -82,14 +82,24 @@ export function createSandbox(options: SandboxOptions): Sandbox {
     join(folders.HOME, ".gitconfig"),
     "[user]\nname = Lapdesk demo\nemail = demo@example.invalid\n",
   );
-  const env = { ...folders, LAPDESK_CODEX: options.codex, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+  const env = {
+    ...folders,
+    LAPDESK_CODEX: options.codex,
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+  };
   const children = new Set<ChildProcess>();
-  const endCodexServer = (signal: NodeJS.Signals): Promise<void> => endGroup(readServerId(env.LAPDESK_HOME), signal);
+  const endCodexServer = (signal: NodeJS.Signals): Promise<void> =>
+    endGroup(readServerId(env.LAPDESK_HOME), signal);
   return {
     root,
     env,
     runCodex(args, folder) {
-      const child = spawn(options.codex, args, { cwd: folder, env, stdio: "ignore", detached: true });
+      const child = spawn(options.codex, args, {
+        cwd: folder,
+        env,
+        stdio: "ignore",
+        detached: true,
+      });
       children.add(child);
       return child.once("exit", () => children.delete(child));
     },

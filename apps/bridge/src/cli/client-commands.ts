@@ -27,8 +27,16 @@ function addDeviceCommands(program: Command): void {
     .description("list paired devices")
     .action(async () => {
       const { devices } = await call("device.list", {});
-      const rows = devices.map(({ id, name, origin, pairedAt }) => [id, name, new Date(pairedAt).toLocaleString(), origin]);
-      const text = rows.length > 0 ? table([["ID", "NAME", "PAIRED", "ADDRESS"], ...rows]) : "No device is paired. `lapdesk pair` prints a link.";
+      const rows = devices.map(({ id, name, origin, pairedAt }) => [
+        id,
+        name,
+        new Date(pairedAt).toLocaleString(),
+        origin,
+      ]);
+      const text =
+        rows.length > 0
+          ? table([["ID", "NAME", "PAIRED", "ADDRESS"], ...rows])
+          : "No device is paired. `lapdesk pair` prints a link.";
       print(program, { devices }, text);
     });
   group
@@ -40,7 +48,9 @@ function addDeviceCommands(program: Command): void {
 }
 
 function addWorkspaceCommands(program: Command): void {
-  const group = program.command("workspace").description("manage the folders that sessions start in");
+  const group = program
+    .command("workspace")
+    .description("manage the folders that sessions start in");
   group
     .command("add <path>")
     .description("register a folder")
@@ -55,7 +65,10 @@ function addWorkspaceCommands(program: Command): void {
     .action(async () => {
       const { workspaces } = await call("workspace.list", {});
       const rows = workspaces.map(({ id, folder }) => [id, folder]);
-      const text = rows.length > 0 ? table([["ID", "FOLDER"], ...rows]) : "No workspace yet. `lapdesk workspace add PATH` registers one.";
+      const text =
+        rows.length > 0
+          ? table([["ID", "FOLDER"], ...rows])
+          : "No workspace yet. `lapdesk workspace add PATH` registers one.";
       print(program, { workspaces }, text);
     });
   group
@@ -75,7 +88,8 @@ export function addClientCommands(program: Command): void {
     .description("run any command, such as session.list")
     .option("--id <id>", "an action's id; repeating it returns the first outcome")
     .action(async (name: string, json: string | undefined, { id }: { id?: string }) => {
-      if (id !== undefined && !/^[!-~]+$/.test(id)) throw new LapdeskError("bad_input", "--id must be letters, digits or _.:-");
+      if (id !== undefined && !/^[!-~]+$/.test(id))
+        throw new LapdeskError("bad_input", "--id must be letters, digits or _.:-");
       const value = await callUnchecked(name, parseJson(json ?? "{}"), id);
       print(program, value, JSON.stringify(value, null, 2));
     });

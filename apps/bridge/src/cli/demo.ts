@@ -1,6 +1,11 @@
 import { findCodex, type Log, userEnvironment } from "@lapdesk/agents";
 import { LapdeskError } from "@lapdesk/protocol";
-import { createSandbox, demoScript, findDevCodex, startScriptedModel } from "@lapdesk/scripted-model";
+import {
+  createSandbox,
+  demoScript,
+  findDevCodex,
+  startScriptedModel,
+} from "@lapdesk/scripted-model";
 import type { Command } from "commander";
 import { type Bridge, startBridge } from "../bridge";
 import { seedDemo } from "../features/demo";
@@ -28,7 +33,10 @@ async function answerCli({ dispatcher }: Bridge): Promise<() => Promise<void>> {
 export async function runDemo(program: Command, { port, origin }: ServeOptions): Promise<void> {
   const codex = findDevCodex() ?? findCodex(userEnvironment(process.env));
   if (!codex) {
-    throw new LapdeskError("agent_unavailable", "The demo runs the real Codex. Install it with `npm install -g @openai/codex`.");
+    throw new LapdeskError(
+      "agent_unavailable",
+      "The demo runs the real Codex. Install it with `npm install -g @openai/codex`.",
+    );
   }
   const model = await startScriptedModel(demoScript);
   const sandbox = createSandbox({ modelUrl: model.url, codex });

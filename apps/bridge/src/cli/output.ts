@@ -16,14 +16,23 @@ export function print(command: Command, value: unknown, text: string): void {
 }
 
 export function table(rows: string[][]): string {
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widthOf(column))).join("  ").trimEnd()).join("\n");
+  const widthOf = (column: number): number =>
+    Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widthOf(column)))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
 }
 
 export function describeInvitation(url: string): string {
   const terms = "It works once, for five minutes. `npm run pair` or `lapdesk pair` makes another.";
   if (!url.startsWith("https:")) {
-    const forIpad = "For an iPad, put an HTTPS proxy in front and start with --origin (see the README).";
+    const forIpad =
+      "For an iPad, put an HTTPS proxy in front and start with --origin (see the README).";
     return `Open this link to pair a browser on this machine:\n\n  ${url}\n\n${terms}\n${forIpad}`;
   }
   return `Scan this with the iPad's camera:\n\n${renderUnicodeCompact(url, { border: 2 })}\n\n  ${url}\n\n${terms}`;

@@ -7,7 +7,8 @@ import { addServerCommands } from "./server-commands";
 
 function describeError(error: unknown): Failure {
   if (error instanceof LapdeskError) return { code: error.code, message: error.message };
-  if (error instanceof CommanderError) return { code: "bad_input", message: error.message.replace(/^error: /, "") };
+  if (error instanceof CommanderError)
+    return { code: "bad_input", message: error.message.replace(/^error: /, "") };
   return { code: "internal", message: messageOf(error) };
 }
 
@@ -25,7 +26,10 @@ export async function runCli(argv: string[]): Promise<void> {
   try {
     await program.parseAsync(argv);
   } catch (thrown) {
-    if (thrown instanceof CommanderError && (thrown.exitCode === 0 || thrown.code === "commander.help")) {
+    if (
+      thrown instanceof CommanderError &&
+      (thrown.exitCode === 0 || thrown.code === "commander.help")
+    ) {
       process.exitCode = thrown.exitCode === 0 ? EXIT.done : EXIT.badInput;
       return;
     }

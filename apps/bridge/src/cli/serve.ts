@@ -19,7 +19,11 @@ export const WEB_ROOT: string = fileURLToPath(new URL("../web", import.meta.url)
 
 export function findAgentProblem(): Promise<string | null> {
   const stateFolder = makePrivateFolder(findStateFolder(process.env));
-  return findCodexProblem({ env: userEnvironment(process.env), stateFolder, clientVersion: VERSION });
+  return findCodexProblem({
+    env: userEnvironment(process.env),
+    stateFolder,
+    clientVersion: VERSION,
+  });
 }
 
 export function closeOnSignal(close: () => Promise<void>): void {
@@ -30,8 +34,17 @@ export function closeOnSignal(close: () => Promise<void>): void {
   }
 }
 
-export async function announce(program: Command, { dispatcher, origins }: Bridge, title: string): Promise<void> {
-  const outcome = await dispatcher.dispatch({ caller: LOCAL_OWNER, surface: "cli", name: "device.invite", input: {} });
+export async function announce(
+  program: Command,
+  { dispatcher, origins }: Bridge,
+  title: string,
+): Promise<void> {
+  const outcome = await dispatcher.dispatch({
+    caller: LOCAL_OWNER,
+    surface: "cli",
+    name: "device.invite",
+    input: {},
+  });
   const invitation = unwrap(outcome) as OutputOf<"device.invite">;
   const text = `${title} is running on ${origins.loopback}. Ctrl-C stops it.\n\n${describeInvitation(invitation.url)}\n`;
   print(program, { ...invitation, port: origins.port }, text);
@@ -52,5 +65,8 @@ export async function serve(program: Command, { port, origin }: ServeOptions): P
   // A service's output is a log file that agents can read, and an invitation there is a secret.
   const isWatched = process.stdout.isTTY || wantsJson(program) || program.args[0] === "start";
   if (isWatched) await announce(program, bridge, "Lapdesk");
-  else console.log(`Lapdesk is running on ${bridge.origins.loopback}. \`lapdesk pair\` prints a pairing link.`);
+  else
+    console.log(
+      `Lapdesk is running on ${bridge.origins.loopback}. \`lapdesk pair\` prints a pairing link.`,
+    );
 }

@@ -6,7 +6,8 @@ const DEFAULT_PORT = 4747;
 const DEMO_PORT = 4748;
 
 function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
   return Number(text);
 }
 
@@ -15,7 +16,9 @@ function parseOrigin(text: string): string {
   const url = URL.canParse(address) ? new URL(address) : null;
   const isLoopback = url?.protocol === "http:" && ["127.0.0.1", "localhost"].includes(url.hostname);
   if (!url || (url.protocol !== "https:" && !isLoopback) || url.href !== `${url.origin}/`) {
-    throw new InvalidArgumentError("Give an HTTPS address with no path, such as https://mac.example.ts.net.");
+    throw new InvalidArgumentError(
+      "Give an HTTPS address with no path, such as https://mac.example.ts.net.",
+    );
   }
   // Tailscale prints names with DNS's final dot, which browsers don't send.
   url.hostname = url.hostname.replace(/\.$/, "");
@@ -24,8 +27,17 @@ function parseOrigin(text: string): string {
 
 function withAddress(command: Command, defaultPort: number): Command {
   return command
-    .option("--port <number>", "the port on 127.0.0.1; 0 takes any free one", parsePort, defaultPort)
-    .option("--origin <url>", "the HTTPS address of a proxy in front, such as Tailscale Serve", parseOrigin);
+    .option(
+      "--port <number>",
+      "the port on 127.0.0.1; 0 takes any free one",
+      parsePort,
+      defaultPort,
+    )
+    .option(
+      "--origin <url>",
+      "the HTTPS address of a proxy in front, such as Tailscale Serve",
+      parseOrigin,
+    );
 }
 
 /** The subcommands that run a bridge. They load it only when chosen, which keeps the rest quick. */

@@ -42,7 +42,14 @@ export class ActionRunner {
     if (running) return running.outcome;
     const known = this.parts.ledger.find(id);
     if (known) return known.outcome ?? this.track(id, known.inputHash, this.recover(known));
-    this.parts.ledger.write({ id, command: "", inputHash: "", target: {}, outcome: NEVER_ARRIVED, at: Date.now() });
+    this.parts.ledger.write({
+      id,
+      command: "",
+      inputHash: "",
+      target: {},
+      outcome: NEVER_ARRIVED,
+      at: Date.now(),
+    });
     return NEVER_ARRIVED;
   }
 
@@ -74,7 +81,10 @@ export class ActionRunner {
           return done;
         });
       }
-      outcome = { ok: true, value: await action.run(input, { id, begin: (target) => record(target, null) }) };
+      outcome = {
+        ok: true,
+        value: await action.run(input, { id, begin: (target) => record(target, null) }),
+      };
     } catch (error) {
       outcome = { ok: false, error: toFailure(error, log) };
     }
@@ -82,23 +92,31 @@ export class ActionRunner {
     const begun = ledger.find(id);
     if (begun) return this.conclude(begun, outcome);
     // Nothing was tried, whatever became of the agent while the action was being prepared.
-    if (!outcome.ok && outcome.error.code === "outcome_unknown") outcome = failed("not_done", outcome.error.message);
+    if (!outcome.ok && outcome.error.code === "outcome_unknown")
+      outcome = failed("not_done", outcome.error.message);
     record({}, outcome);
     return outcome;
   }
 
   private async recover(intent: LedgerEntry): Promise<Outcome> {
-    const action = this.parts.actions[intent.command as ActionName] as OutsideAction<unknown, unknown>;
+    const action = this.parts.actions[intent.command as ActionName] as OutsideAction<
+      unknown,
+      unknown
+    >;
     try {
       return this.conclude(intent, { ok: true, value: await action.recover(intent) });
     } catch (error) {
       const { code, message } = toFailure(error, this.parts.log);
-      return this.conclude(intent, failed(code === "agent_unavailable" ? "outcome_unknown" : code, message));
+      return this.conclude(
+        intent,
+        failed(code === "agent_unavailable" ? "outcome_unknown" : code, message),
+      );
     }
   }
 
   private conclude(intent: LedgerEntry, outcome: Outcome): Outcome {
-    if (!outcome.ok && INCONCLUSIVE.has(outcome.error.code)) return failed("outcome_unknown", outcome.error.message);
+    if (!outcome.ok && INCONCLUSIVE.has(outcome.error.code))
+      return failed("outcome_unknown", outcome.error.message);
     try {
       this.parts.records.transact(() => {
         this.parts.ledger.write({ ...intent, outcome });

@@ -62,7 +62,13 @@ export class Dispatcher {
     };
     this.journal = new Journal(database);
     const ledger = new Ledger(database);
-    this.runner = new ActionRunner({ records, ledger, journal: this.journal, actions: this.handlers, log });
+    this.runner = new ActionRunner({
+      records,
+      ledger,
+      journal: this.journal,
+      actions: this.handlers,
+      log,
+    });
   }
 
   /** Never rejects. */
@@ -108,12 +114,24 @@ export class Dispatcher {
   }
 
   private admit({ caller, surface, name, input: given }: CommandRequest): Admitted {
-    if (!isCommandName(name)) throw new LapdeskError("unknown_command", `There is no command named “${name.slice(0, 100)}”.`);
+    if (!isCommandName(name))
+      throw new LapdeskError(
+        "unknown_command",
+        `There is no command named “${name.slice(0, 100)}”.`,
+      );
     const command = commands[name];
     const input = parseOrRefuse(command.input, given ?? {});
     const decision = decide({ caller, surface, command });
     const inputHash = sha256(JSON.stringify([name, input]));
-    const entry = { caller, surface, command: name, actionId: null, subject: subjectOf(input), inputHash, decision };
+    const entry = {
+      caller,
+      surface,
+      command: name,
+      actionId: null,
+      subject: subjectOf(input),
+      inputHash,
+      decision,
+    };
     if (decision.verdict === "allow") return { name, input, entry };
     this.journal.add(entry, { ok: false, error: { code: "denied", message: decision.reason } });
     throw new LapdeskError("denied", decision.reason);

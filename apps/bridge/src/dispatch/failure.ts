@@ -9,7 +9,10 @@ const DISK_FULL = new Set(["SQLITE_FULL", "ENOSPC", "EDQUOT"]);
 export function toFailure(error: unknown, log: Log): Failure {
   if (error instanceof LapdeskError) return { code: error.code, message: error.message };
   if (DISK_FULL.has((error as NodeJS.ErrnoException | null)?.code ?? "")) {
-    return { code: "storage_full", message: "The Mac's disk is full. What was saved is safe. Free some space and try again." };
+    return {
+      code: "storage_full",
+      message: "The Mac's disk is full. What was saved is safe. Free some space and try again.",
+    };
   }
   log("fault", describeFault(error));
   return { code: "internal", message: "The bridge hit a fault of its own. Its log says where." };
@@ -25,5 +28,8 @@ export function parseOrRefuse<Schema extends z.ZodType>(
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0];
   const message = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ").slice(0, 300);
-  throw new LapdeskError(issue?.code === "too_big" && issue.origin !== "number" ? "too_large" : code, message);
+  throw new LapdeskError(
+    issue?.code === "too_big" && issue.origin !== "number" ? "too_large" : code,
+    message,
+  );
 }

@@ -31,7 +31,8 @@ export type Query<Input, Output> = (input: Input, caller: Caller) => Output | Pr
 export type Handlers = {
   [Name in QueryName]: Query<InputOf<Name>, OutputOf<Name>>;
 } & {
-  [Name in ActionName]: StoreAction<InputOf<Name>, OutputOf<Name>> | OutsideAction<InputOf<Name>, OutputOf<Name>>;
+  [Name in ActionName]:
+    StoreAction<InputOf<Name>, OutputOf<Name>> | OutsideAction<InputOf<Name>, OutputOf<Name>>;
 };
 
 /** The handlers of the commands whose names match, such as `HandlersOf<"device">`. */

@@ -28,12 +28,20 @@ export class Journal {
       `INSERT INTO journal VALUES (NULL, @at, @role, @deviceId, @surface, @command, @actionId,
         @subject, @inputHash, @verdict, @reason, @result)`,
     );
-    this.setResult = database.prepare("UPDATE journal SET result = ? WHERE action_id = ? AND result = 'begun'");
+    this.setResult = database.prepare(
+      "UPDATE journal SET result = ? WHERE action_id = ? AND result = 'begun'",
+    );
   }
 
   /** A null outcome is an effect that is about to happen. */
   add({ caller, decision, ...entry }: JournalEntry, outcome: Outcome | null): void {
-    this.insert.run({ ...entry, ...caller, ...decision, at: Date.now(), result: resultOf(outcome) });
+    this.insert.run({
+      ...entry,
+      ...caller,
+      ...decision,
+      at: Date.now(),
+      result: resultOf(outcome),
+    });
   }
 
   conclude(actionId: string, outcome: Outcome): void {

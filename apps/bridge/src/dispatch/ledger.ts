@@ -10,7 +10,10 @@ export interface LedgerEntry extends Intent {
   outcome: Outcome | null;
 }
 
-type Row = Omit<LedgerEntry, "target" | "outcome"> & { target: string | null; outcome: string | null };
+type Row = Omit<LedgerEntry, "target" | "outcome"> & {
+  target: string | null;
+  outcome: string | null;
+};
 
 /** Every action by its id: the intent before its effect, and the outcome after. */
 export class Ledger {
@@ -38,10 +41,17 @@ export class Ledger {
   }
 
   write({ target, outcome, ...entry }: LedgerEntry): void {
-    this.upsert.run({ ...entry, target: JSON.stringify(target), outcome: outcome && JSON.stringify(outcome) });
+    this.upsert.run({
+      ...entry,
+      target: JSON.stringify(target),
+      outcome: outcome && JSON.stringify(outcome),
+    });
   }
 
   listOpenIds(): string[] {
-    return this.database.prepare("SELECT id FROM ledger WHERE outcome IS NULL ORDER BY at").pluck().all() as string[];
+    return this.database
+      .prepare("SELECT id FROM ledger WHERE outcome IS NULL ORDER BY at")
+      .pluck()
+      .all() as string[];
   }
 }

@@ -33,7 +33,10 @@ export class BlobStore {
 
   upload(hash: string, content: Buffer): void {
     if (sha256(content) !== hash) {
-      throw new LapdeskError("bad_input", "The upload does not match its hash, so it was damaged on the way.");
+      throw new LapdeskError(
+        "bad_input",
+        "The upload does not match its hash, so it was damaged on the way.",
+      );
     }
     if (!findImageType(content)) {
       throw new LapdeskError("unsupported_image", "That is not a PNG, JPEG, GIF or WebP image.");

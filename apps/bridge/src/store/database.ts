@@ -7,7 +7,10 @@ import { MIGRATIONS } from "./migrations";
 function migrate(database: Database): void {
   const version = database.pragma("user_version", { simple: true }) as number;
   if (version > MIGRATIONS.length) {
-    throw new LapdeskError("cannot_start", `${database.name} is from a newer Lapdesk. Update Lapdesk.`);
+    throw new LapdeskError(
+      "cannot_start",
+      `${database.name} is from a newer Lapdesk. Update Lapdesk.`,
+    );
   }
   if (version === MIGRATIONS.length) return;
   database.transaction(() => {

@@ -15,7 +15,9 @@ interface Row {
 
 function changedFields(before: object | undefined, after: object): object {
   const known = new Map(Object.entries(before ?? {}));
-  const changed = Object.entries(after).filter(([name, value]) => !isDeepStrictEqual(known.get(name), value));
+  const changed = Object.entries(after).filter(
+    ([name, value]) => !isDeepStrictEqual(known.get(name), value),
+  );
   return Object.fromEntries(changed);
 }
 
@@ -33,10 +35,14 @@ export class RecordStore extends EventEmitter<{ commit: [Commit] }> implements R
     super();
     this.cursor = database.prepare("SELECT epoch, revision FROM sync_state").get() as Cursor;
     this.selectOne = database
-      .prepare<[Collection, string], string | null>("SELECT data FROM records WHERE collection = ? AND id = ?")
+      .prepare<[Collection, string], string | null>(
+        "SELECT data FROM records WHERE collection = ? AND id = ?",
+      )
       .pluck();
     this.selectAll = database
-      .prepare<[Collection], string>("SELECT data FROM records WHERE collection = ? AND data IS NOT NULL")
+      .prepare<[Collection], string>(
+        "SELECT data FROM records WHERE collection = ? AND data IS NOT NULL",
+      )
       .pluck();
     this.upsert = database.prepare("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?)");
     this.advance = database.prepare("UPDATE sync_state SET revision = revision + 1");
@@ -62,7 +68,11 @@ export class RecordStore extends EventEmitter<{ commit: [Commit] }> implements R
   }
 
   /** Does nothing when there is no such record. */
-  update<Name extends Collection>(collection: Name, id: string, fields: Partial<Records[Name]>): void {
+  update<Name extends Collection>(
+    collection: Name,
+    id: string,
+    fields: Partial<Records[Name]>,
+  ): void {
     const known = this.get(collection, id);
     if (known) this.put(collection, { ...known, ...fields });
   }
@@ -94,7 +104,9 @@ export class RecordStore extends EventEmitter<{ commit: [Commit] }> implements R
   changesSince(cursor: Cursor | null): Commit {
     const horizon = this.database.prepare("SELECT horizon FROM sync_state").pluck().get() as number;
     const isKnown =
-      cursor?.epoch === this.cursor.epoch && cursor.revision >= horizon && cursor.revision <= this.cursor.revision;
+      cursor?.epoch === this.cursor.epoch &&
+      cursor.revision >= horizon &&
+      cursor.revision <= this.cursor.revision;
     const rows = (
       isKnown
         ? this.database.prepare("SELECT * FROM records WHERE revision > ?").all(cursor.revision)
@@ -103,7 +115,11 @@ export class RecordStore extends EventEmitter<{ commit: [Commit] }> implements R
     return {
       from: isKnown ? cursor.revision : null,
       to: this.cursor,
-      changes: rows.map(({ collection, id, data }) => [collection, id, JSON.parse(data ?? "null") as object | null]),
+      changes: rows.map(({ collection, id, data }) => [
+        collection,
+        id,
+        JSON.parse(data ?? "null") as object | null,
+      ]),
     };
   }
 
@@ -134,7 +150,9 @@ export class RecordStore extends EventEmitter<{ commit: [Commit] }> implements R
     const cutoff = Date.now() - TOMBSTONE_LIFETIME_MS;
     this.transact(() => {
       const newest = "SELECT coalesce(max(revision), 0) FROM records WHERE deleted_at < ?";
-      this.database.prepare(`UPDATE sync_state SET horizon = max(horizon, (${newest}))`).run(cutoff);
+      this.database
+        .prepare(`UPDATE sync_state SET horizon = max(horizon, (${newest}))`)
+        .run(cutoff);
       this.database.prepare("DELETE FROM records WHERE deleted_at < ?").run(cutoff);
     });
   }

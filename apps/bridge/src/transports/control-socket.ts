@@ -9,7 +9,11 @@ import { createServer, routeCommands } from "./server";
 export const LOCAL_OWNER: Caller = { role: "owner", deviceId: null };
 
 /** Serves the CLI. The caller holds the folder's lock, so a socket that is there is a dead one. */
-export async function listenForCli(stateFolder: string, dispatcher: Dispatcher, log: Log): Promise<FastifyInstance> {
+export async function listenForCli(
+  stateFolder: string,
+  dispatcher: Dispatcher,
+  log: Log,
+): Promise<FastifyInstance> {
   const server = createServer(log);
   routeCommands(server, dispatcher, "cli", () => LOCAL_OWNER);
   const path = controlSocketPath(stateFolder);

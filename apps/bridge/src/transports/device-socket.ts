@@ -94,10 +94,14 @@ export class DeviceSocket {
   }
 
   private greet(frame: DeviceFrame): void {
-    if (frame.type !== "hello") throw new LapdeskError("bad_frame", "The first frame must be a hello.");
+    if (frame.type !== "hello")
+      throw new LapdeskError("bad_frame", "The first frame must be a hello.");
     const device = this.parts.devices.spendTicket(frame.ticket, this.origin);
     if (frame.protocol !== PROTOCOL_VERSION) {
-      throw new LapdeskError("update_required", "The app and the Mac run different versions of Lapdesk.");
+      throw new LapdeskError(
+        "update_required",
+        "The app and the Mac run different versions of Lapdesk.",
+      );
     }
     this.deviceId = device.id;
     clearTimeout(this.timer);
@@ -118,14 +122,22 @@ export class DeviceSocket {
         this.watching = frame.sessionId;
         break;
       case "push":
-        for (const error of outboxes.push(deviceId, frame.mutations)) this.send({ type: "refused", error });
+        for (const error of outboxes.push(deviceId, frame.mutations))
+          this.send({ type: "refused", error });
         // Mutations that changed nothing made no commit, and still need their acknowledgement.
-        if (outboxes.acknowledged(deviceId) > this.acknowledged) this.sendCommit(records.changesSince(records.cursor));
+        if (outboxes.acknowledged(deviceId) > this.acknowledged)
+          this.sendCommit(records.changesSince(records.cursor));
         break;
       case "call": {
         const { callId, name, input, actionId } = frame;
         void dispatcher
-          .dispatch({ caller: { role: "owner", deviceId }, surface: "socket", name, input, actionId })
+          .dispatch({
+            caller: { role: "owner", deviceId },
+            surface: "socket",
+            name,
+            input,
+            actionId,
+          })
           .then((outcome) => this.send({ type: "result", callId, outcome }));
       }
     }

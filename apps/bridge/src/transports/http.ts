@@ -1,6 +1,14 @@
 import rateLimit from "@fastify/rate-limit";
 import websocket from "@fastify/websocket";
-import { BlobHash, type Device, failed, LapdeskError, MAX_BLOB_BYTES, MAX_FRAME_BYTES, PairRequest } from "@lapdesk/protocol";
+import {
+  BlobHash,
+  type Device,
+  failed,
+  LapdeskError,
+  MAX_BLOB_BYTES,
+  MAX_FRAME_BYTES,
+  PairRequest,
+} from "@lapdesk/protocol";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { parseOrRefuse } from "../dispatch/failure";
 import type { Agents } from "../features/agents";
@@ -26,7 +34,11 @@ async function routeSocket(server: FastifyInstance, parts: HttpParts): Promise<v
     options: {
       // A frame somewhat over the limit gets a coded error. One far over closes with 1009.
       maxPayload: 4 * MAX_FRAME_BYTES,
-      perMessageDeflate: { threshold: COMPRESS_FROM_BYTES, serverNoContextTakeover: true, zlibDeflateOptions: { level: 1 } },
+      perMessageDeflate: {
+        threshold: COMPRESS_FROM_BYTES,
+        serverNoContextTakeover: true,
+        zlibDeflateOptions: { level: 1 },
+      },
     },
     errorHandler: (_error, socket) => socket.close(),
   });
@@ -45,7 +57,10 @@ async function routeSocket(server: FastifyInstance, parts: HttpParts): Promise<v
 }
 
 /** Routes for paired devices only. The credential is checked before a body is read. */
-function routePaired(server: FastifyInstance, { devices, origins, dispatcher, blobs }: HttpParts): void {
+function routePaired(
+  server: FastifyInstance,
+  { devices, origins, dispatcher, blobs }: HttpParts,
+): void {
   function deviceOf({ headers }: FastifyRequest): Device {
     const credential = /^Bearer (\S+)$/i.exec(headers.authorization ?? "")?.[1] ?? "";
     return devices.authenticate(credential, origins.of(headers));
@@ -55,15 +70,30 @@ function routePaired(server: FastifyInstance, { devices, origins, dispatcher, bl
     deviceOf(request);
   });
 
-  server.post("/api/ticket", (request) => ({ ok: true, value: { ticket: devices.issueTicket(deviceOf(request)) } }));
-  routeCommands(server, dispatcher, "rest", (request) => ({ role: "owner", deviceId: deviceOf(request).id }));
+  server.post("/api/ticket", (request) => ({
+    ok: true,
+    value: { ticket: devices.issueTicket(deviceOf(request)) },
+  }));
+  routeCommands(server, dispatcher, "rest", (request) => ({
+    role: "owner",
+    deviceId: deviceOf(request).id,
+  }));
 
-  server.addContentTypeParser("application/octet-stream", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
-  server.put<{ Params: { hash: string } }>("/api/blobs/:hash", { bodyLimit: MAX_BLOB_BYTES }, ({ params, body }) => {
-    if (!Buffer.isBuffer(body)) throw new LapdeskError("bad_input", "Send the image as application/octet-stream.");
-    blobs.upload(parseOrRefuse(BlobHash, params.hash), body);
-    return { ok: true, value: {} };
-  });
+  server.addContentTypeParser(
+    "application/octet-stream",
+    { parseAs: "buffer" },
+    (_request, body, done) => done(null, body),
+  );
+  server.put<{ Params: { hash: string } }>(
+    "/api/blobs/:hash",
+    { bodyLimit: MAX_BLOB_BYTES },
+    ({ params, body }) => {
+      if (!Buffer.isBuffer(body))
+        throw new LapdeskError("bad_input", "Send the image as application/octet-stream.");
+      blobs.upload(parseOrRefuse(BlobHash, params.hash), body);
+      return { ok: true, value: {} };
+    },
+  );
   server.get<{ Params: { hash: string } }>("/api/blobs/:hash", async ({ params }, reply) => {
     const { content, mediaType } = await blobs.read(parseOrRefuse(BlobHash, params.hash));
     return reply.type(mediaType).send(content);
@@ -83,7 +113,10 @@ export async function createHttpServer(parts: HttpParts): Promise<FastifyInstanc
   server.get("/healthz", () => ({ ok: true, value: {} }));
   server.get("/readyz", (_request, reply) => {
     const isReady = records.list("agents").some(({ state }) => state === "ready");
-    return sendOutcome(reply, isReady ? { ok: true, value: {} } : failed("agent_unavailable", "No agent is ready."));
+    return sendOutcome(
+      reply,
+      isReady ? { ok: true, value: {} } : failed("agent_unavailable", "No agent is ready."),
+    );
   });
 
   // Behind a proxy every caller has the same address, so the limit is one for all.
@@ -91,7 +124,10 @@ export async function createHttpServer(parts: HttpParts): Promise<FastifyInstanc
   server.post(
     "/api/pair",
     { config: { rateLimit: { max: PAIRING_ATTEMPTS_PER_MINUTE, timeWindow: "1 minute" } } },
-    ({ body, headers }) => ({ ok: true, value: devices.pair(parseOrRefuse(PairRequest, body), origins.of(headers)) }),
+    ({ body, headers }) => ({
+      ok: true,
+      value: devices.pair(parseOrRefuse(PairRequest, body), origins.of(headers)),
+    }),
   );
 
   await server.register(async (scope) => routePaired(scope, parts));

@@ -1,10 +1,30 @@
 import type { Log } from "@lapdesk/agents";
-import { type Caller, ERRORS, type ErrorCode, failed, type Failure, Id, MAX_FRAME_BYTES, type Outcome, type Surface } from "@lapdesk/protocol";
-import Fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
+import {
+  type Caller,
+  ERRORS,
+  type ErrorCode,
+  failed,
+  type Failure,
+  Id,
+  MAX_FRAME_BYTES,
+  type Outcome,
+  type Surface,
+} from "@lapdesk/protocol";
+import Fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from "fastify";
 import type { Dispatcher } from "../dispatch/dispatcher";
 import { parseOrRefuse, toFailure } from "../dispatch/failure";
 
-const CODES_BY_STATUS: Record<number, ErrorCode> = { 403: "denied", 404: "not_found", 413: "too_large", 429: "rate_limited" };
+const CODES_BY_STATUS: Record<number, ErrorCode> = {
+  403: "denied",
+  404: "not_found",
+  413: "too_large",
+  429: "rate_limited",
+};
 
 export function sendOutcome(reply: FastifyReply, outcome: Outcome): FastifyReply {
   return reply.status(outcome.ok ? 200 : ERRORS[outcome.error.code].status).send(outcome);
@@ -23,12 +43,15 @@ export function createServer(log: Log): FastifyInstance {
   const server = Fastify({
     bodyLimit: MAX_FRAME_BYTES,
     forceCloseConnections: true,
-    frameworkErrors: (error, _request, reply) => void sendOutcome(reply, failed("bad_input", error.message)),
+    frameworkErrors: (error, _request, reply) =>
+      void sendOutcome(reply, failed("bad_input", error.message)),
   });
   server.setErrorHandler((error: FastifyError, request, reply) =>
     sendOutcome(reply, { ok: false, error: describeHttpError(error, request, log) }),
   );
-  server.setNotFoundHandler((_request, reply) => sendOutcome(reply, failed("not_found", "There is nothing at this address.")));
+  server.setNotFoundHandler((_request, reply) =>
+    sendOutcome(reply, failed("not_found", "There is nothing at this address.")),
+  );
   return server;
 }
 

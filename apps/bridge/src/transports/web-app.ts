@@ -38,5 +38,6 @@ export async function routeWebApp(server: FastifyInstance, root: string): Promis
       reply.header("cache-control", isHashed ? "public, max-age=31536000, immutable" : "no-cache");
     },
   });
-  for (const path of SCREEN_PATHS) server.get(path, (_request, reply) => reply.sendFile("index.html"));
+  for (const path of SCREEN_PATHS)
+    server.get(path, (_request, reply) => reply.sendFile("index.html"));
 }

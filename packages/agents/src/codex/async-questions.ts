@@ -14,7 +14,11 @@ function supersedesQuestions(item: Item): boolean {
  * Newer models ask in a message and carry on. Such a question stays open until it is answered here,
  * or the user writes something else to the thread from anywhere.
  */
-export function trackAsyncQuestions(host: AgentHost, sessionId: SessionId, newestFirst: Item[]): void {
+export function trackAsyncQuestions(
+  host: AgentHost,
+  sessionId: SessionId,
+  newestFirst: Item[],
+): void {
   const lastWord = newestFirst.findIndex(supersedesQuestions);
   const open = new Set<string>();
   for (const item of lastWord === -1 ? newestFirst : newestFirst.slice(0, lastWord)) {
@@ -32,7 +36,12 @@ export function trackAsyncQuestions(host: AgentHost, sessionId: SessionId, newes
         isSecret: false,
       }),
     );
-    host.raise({ id, sessionId, createdAt, request: { type: "question", fields, answerAsMessage: true } });
+    host.raise({
+      id,
+      sessionId,
+      createdAt,
+      request: { type: "question", fields, answerAsMessage: true },
+    });
   }
   if (lastWord === -1) return;
   for (const { id, request, sessionId: owner } of host.listBlockers()) {

@@ -33,7 +33,10 @@ export class CodexAgent implements Agent {
     this.running?.supervisor.close();
   }
 
-  async readTranscript(sessionId: SessionId, { cursor, limit }: { cursor?: string; limit: number }): Promise<TranscriptPage> {
+  async readTranscript(
+    sessionId: SessionId,
+    { cursor, limit }: { cursor?: string; limit: number },
+  ): Promise<TranscriptPage> {
     const link = await this.supervisor.current();
     const page = await link.history.readPage(sessionId, limit, cursor);
     if (cursor) return page;
@@ -67,14 +70,19 @@ export class CodexAgent implements Agent {
     const params = { threadId, input, clientUserMessageId: id };
     try {
       // On a busy thread this steers the running turn.
-      await link.subscriptions.whileStartingTurn(threadId, () => link.rpc.call("turn/start", params));
+      await link.subscriptions.whileStartingTurn(threadId, () =>
+        link.rpc.call("turn/start", params),
+      );
       link.directory.reveal(threadId);
     } catch (error) {
       if (!isRefusal(error, HELD_ELSEWHERE)) throw error;
       link.refreshSoon(threadId);
       // It would take the message from the queue as it exits, and never answer it.
       if ((await link.holderOf(threadId)) === CODEX_EXEC) {
-        throw new LapdeskError("session_held", "codex exec is running this session. Send again when it ends.");
+        throw new LapdeskError(
+          "session_held",
+          "codex exec is running this session. Send again when it ends.",
+        );
       }
       await link.rpc.call("thread/queue/add", params);
     }
@@ -84,12 +92,18 @@ export class CodexAgent implements Agent {
     const link = await this.supervisor.current();
     try {
       // Asked in the order that a message travels, so one that moves on meanwhile is still found.
-      const queue = await link.rpc.call<Listing<{ clientUserMessageId: string }>>("thread/queue/list", { threadId });
+      const queue = await link.rpc.call<Listing<{ clientUserMessageId: string }>>(
+        "thread/queue/list",
+        { threadId },
+      );
       if (queue.data.some((queued) => queued.clientUserMessageId === messageId)) return "pending";
       const { thread } = await link.rpc.call<{ thread: Thread }>("thread/read", { threadId });
       const { turn } = await link.history.readTail(threadId, 1);
       if (await link.history.hasMessage(threadId, messageId, sentAt)) return "delivered";
-      const runsElsewhere = turn?.completedAt === null && thread.status.type === "notLoaded" && (await link.holderOf(threadId));
+      const runsElsewhere =
+        turn?.completedAt === null &&
+        thread.status.type === "notLoaded" &&
+        (await link.holderOf(threadId));
       return thread.status.type === "active" || runsElsewhere ? "pending" : "lost";
     } catch (error) {
       if (isRefusal(error, NO_SUCH_THREAD)) return "lost";
@@ -99,7 +113,8 @@ export class CodexAgent implements Agent {
 
   async stop(threadId: SessionId): Promise<void> {
     const link = await this.supervisor.current();
-    const turnId = link.turns.turnId(threadId) ?? (await link.history.readTail(threadId, 1)).turn?.id;
+    const turnId =
+      link.turns.turnId(threadId) ?? (await link.history.readTail(threadId, 1)).turn?.id;
     if (!turnId) throw new LapdeskError("already_settled", "Nothing is running in this session.");
     await link.rpc.call("turn/interrupt", { threadId, turnId });
   }

@@ -99,11 +99,19 @@ export class Directory {
     await this.list(false, unlisted, new Set(this.host.listSessions().map(({ id }) => id)));
   }
 
-  private async list(useStateDbOnly: boolean, unlisted: Set<SessionId>, skip: Set<SessionId>): Promise<void> {
+  private async list(
+    useStateDbOnly: boolean,
+    unlisted: Set<SessionId>,
+    skip: Set<SessionId>,
+  ): Promise<void> {
     const doubtful: SessionId[] = [];
     let cursor: string | null = null;
     do {
-      const page: Listing<Thread> = await this.rpc.call("thread/list", { ...EVERY_THREAD, useStateDbOnly, cursor });
+      const page: Listing<Thread> = await this.rpc.call("thread/list", {
+        ...EVERY_THREAD,
+        useStateDbOnly,
+        cursor,
+      });
       this.host.together(() => {
         for (const thread of page.data.filter(({ id }) => !skip.has(id))) {
           unlisted.delete(thread.id);
@@ -120,7 +128,8 @@ export class Directory {
   private isDoubtful({ id, updatedAt }: Thread): boolean {
     const known = this.host.getSession(id);
     if (!known?.activity || updatedAt * 1000 > known.updatedAt) return true;
-    const wasUnsettled = isActive(known.status) || known.status === "unknown" || known.heldBy !== null;
+    const wasUnsettled =
+      isActive(known.status) || known.status === "unknown" || known.heldBy !== null;
     return wasUnsettled || this.disk.isLocked(id);
   }
 
@@ -177,7 +186,8 @@ export class Directory {
         ...describeOutcome(tail.turn, isLoaded),
       });
       trackAsyncQuestions(this.host, id, tail.items);
-      const moved = updatedAt !== known.updatedAt || this.host.getSession(id)?.status !== known.status;
+      const moved =
+        updatedAt !== known.updatedAt || this.host.getSession(id)?.status !== known.status;
       if (moved || heldBy) this.host.emit(id, { type: "stale" });
     };
   }

@@ -46,7 +46,10 @@ export class DiskWatch {
       this.files.get(id)?.close();
       this.files.delete(id);
     } else if (!this.files.get(id) && !this.closed) {
-      this.files.set(id, tryWatch(path, () => this.onThreadChange(id)));
+      this.files.set(
+        id,
+        tryWatch(path, () => this.onThreadChange(id)),
+      );
     }
   }
 
@@ -64,9 +67,12 @@ export class DiskWatch {
   /** Codex files threads under sessions/YYYY/MM/DD. */
   private newestFolders(): string[] {
     const chain: string[] = [];
-    for (let folder = join(this.home, SESSIONS); existsSync(folder); ) {
+    for (let folder = join(this.home, SESSIONS); existsSync(folder);) {
       chain.push(folder);
-      const newest = readdirSync(folder).filter((name) => /^\d+$/.test(name)).toSorted().at(-1);
+      const newest = readdirSync(folder)
+        .filter((name) => /^\d+$/.test(name))
+        .toSorted()
+        .at(-1);
       if (!newest) break;
       folder = join(folder, newest);
     }
@@ -75,14 +81,20 @@ export class DiskWatch {
 
   private watchFolders(announceNew: boolean): void {
     if (this.closed) return;
-    const wanted = [this.home, join(this.home, LOCKS), ...this.newestFolders()].filter((path) => existsSync(path));
+    const wanted = [this.home, join(this.home, LOCKS), ...this.newestFolders()].filter((path) =>
+      existsSync(path),
+    );
     const previous = this.folders;
     const added = wanted.filter((path) => !previous.get(path));
     this.folders = new Map(
-      wanted.map((path) => [path, previous.get(path) ?? tryWatch(path, (name) => this.noticed(name))]),
+      wanted.map((path) => [
+        path,
+        previous.get(path) ?? tryWatch(path, (name) => this.noticed(name)),
+      ]),
     );
     for (const [path, watcher] of previous) if (!this.folders.has(path)) watcher?.close();
     // A new folder may have been filled before its watcher began.
-    if (announceNew) for (const name of added.flatMap((path) => readdirSync(path))) this.noticed(name);
+    if (announceNew)
+      for (const name of added.flatMap((path) => readdirSync(path))) this.noticed(name);
   }
 }

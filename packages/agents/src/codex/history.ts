@@ -1,4 +1,9 @@
-import { LapdeskError, type SessionId, type TranscriptItem, type TranscriptPage } from "@lapdesk/protocol";
+import {
+  LapdeskError,
+  type SessionId,
+  type TranscriptItem,
+  type TranscriptPage,
+} from "@lapdesk/protocol";
 import * as z from "zod";
 import type { AgentHost } from "../agent";
 import { toEnding, toTranscriptItem } from "./items";
@@ -68,9 +73,10 @@ export class History {
   }
 
   async hasMessage(threadId: SessionId, messageId: string, sentAt: number): Promise<boolean> {
-    for (let cursor: Cursor | null = NEWEST; cursor; ) {
+    for (let cursor: Cursor | null = NEWEST; cursor;) {
       const { entries, turns, next }: Slice = await this.readSlice(threadId, 100, cursor);
-      if (entries.some(({ item }) => "clientId" in item && item.clientId === messageId)) return true;
+      if (entries.some(({ item }) => "clientId" in item && item.clientId === messageId))
+        return true;
       const endedAt = turns.find(({ id }) => id === entries.at(-1)?.turnId)?.completedAt;
       cursor = endedAt && (endedAt + 1) * 1000 < sentAt ? null : next;
     }
@@ -93,7 +99,10 @@ export class History {
   /** Pages by item, since one turn can hold thousands. Turns are read only for how they ended. */
   private async readItems(threadId: SessionId, limit: number, cursor: Cursor): Promise<Slice> {
     const params = { threadId, limit, sortDirection: "desc" };
-    const page = await this.rpc.call<Listing<Entry>>("thread/items/list", { ...params, cursor: cursor.items });
+    const page = await this.rpc.call<Listing<Entry>>("thread/items/list", {
+      ...params,
+      cursor: cursor.items,
+    });
     const turnIds = new Set(page.data.map((entry) => entry.turnId));
     const openTurnId = page.data.at(-1)?.turnId ?? null;
     const turns: Turn[] = [];
@@ -106,10 +115,13 @@ export class History {
         cursor: turnsCursor,
       });
       turns.push(...listed.data);
-      if (!listed.nextCursor || !openTurnId || listed.data.some(({ id }) => id === openTurnId)) break;
+      if (!listed.nextCursor || !openTurnId || listed.data.some(({ id }) => id === openTurnId))
+        break;
       turnsCursor = listed.nextCursor;
     }
-    const next = page.nextCursor ? { items: page.nextCursor, turns: turnsCursor, openTurnId } : null;
+    const next = page.nextCursor
+      ? { items: page.nextCursor, turns: turnsCursor, openTurnId }
+      : null;
     return { entries: page.data, turns, next };
   }
 
@@ -122,7 +134,9 @@ export class History {
       cursor: cursor.turns,
     });
     return {
-      entries: turns.flatMap(({ id, items }) => items.toReversed().map((item) => ({ turnId: id, item }))),
+      entries: turns.flatMap(({ id, items }) =>
+        items.toReversed().map((item) => ({ turnId: id, item })),
+      ),
       turns,
       next: nextCursor ? { ...NEWEST, turns: nextCursor } : null,
     };

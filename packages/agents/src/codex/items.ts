@@ -33,7 +33,10 @@ function importDataUrl(url: string, images: Images): string | null {
   return isInline ? images.importImage({ base64: url.slice(url.indexOf(",") + 1) }) : null;
 }
 
-function readUserInput(content: UserInput[], images: Images): { text: string; images: Array<string | null> } {
+function readUserInput(
+  content: UserInput[],
+  images: Images,
+): { text: string; images: Array<string | null> } {
   const words = content.flatMap((part) => part.text ?? (part.name ? `$${part.name}` : []));
   const pictures = content.flatMap(({ type, path, url }) => {
     if (type === "localImage" && path) return [images.importImage({ path })];
@@ -42,7 +45,11 @@ function readUserInput(content: UserInput[], images: Images): { text: string; im
   return { text: words.join("\n"), images: pictures };
 }
 
-function readToolResult(input: unknown, content: ToolContent[], images: Images): { text: string; images: Array<string | null> } {
+function readToolResult(
+  input: unknown,
+  content: ToolContent[],
+  images: Images,
+): { text: string; images: Array<string | null> } {
   const parts = [JSON.stringify(input, null, 2), ...content.flatMap((part) => part.text ?? [])];
   const pictures = content.flatMap(({ type, data, imageUrl }) => {
     if (type === "image" && data) return [images.importImage({ base64: data })];
@@ -87,12 +94,18 @@ function convert(item: Item, running: boolean, images: Images): TranscriptItem {
       return { ...base, type: "patch", changes };
     }
     case "mcpToolCall": {
-      const content = item.error ? [{ type: "text", text: item.error.message }] : item.result?.content;
+      const content = item.error
+        ? [{ type: "text", text: item.error.message }]
+        : item.result?.content;
       const title = `${item.server}: ${item.tool}`;
       return { ...tool, title, ...readToolResult(item.arguments, content ?? [], images) };
     }
     case "dynamicToolCall":
-      return { ...tool, title: item.tool, ...readToolResult(item.arguments, item.contentItems ?? [], images) };
+      return {
+        ...tool,
+        title: item.tool,
+        ...readToolResult(item.arguments, item.contentItems ?? [], images),
+      };
     case "collabAgentToolCall":
       return { ...tool, title: `Sub-agent: ${inWords(item.tool)}`, text: item.prompt ?? "" };
     case "subAgentActivity":
@@ -142,7 +155,10 @@ export function toEnding({ id, status, error, completedAt }: Turn): TranscriptIt
 export function describeFailure(error: Turn["error"]): string {
   const message = error?.message ?? "The turn failed.";
   const inner = /"(?:message|detail)":\s*"((?:[^"\\]|\\.)+)"/.exec(message)?.[1];
-  return inner?.replace(/\\(["\\/])/g, "$1") ?? message.replace(/^stream disconnected before completion: /, "");
+  return (
+    inner?.replace(/\\(["\\/])/g, "$1") ??
+    message.replace(/^stream disconnected before completion: /, "")
+  );
 }
 
 /** What a card says about an item, if it is worth saying. */

@@ -92,7 +92,11 @@ export class LiveTurns {
         this.updateCard(params.threadId, params.item, method === "item/started");
         break;
       case "item/fileChange/patchUpdated":
-        this.showItem(params.threadId, { type: "fileChange", id: params.itemId, changes: params.changes }, true);
+        this.showItem(
+          params.threadId,
+          { type: "fileChange", id: params.itemId, changes: params.changes },
+          true,
+        );
         break;
       case "item/reasoning/summaryPartAdded":
         if (params.summaryIndex > 0) this.append(params.threadId, params.itemId, "\n\n");
@@ -147,7 +151,8 @@ export class LiveTurns {
     const item = running?.get(itemId);
     if (!running || !item) return;
     const offset = item.text.length;
-    const text = item.type === "command" ? delta.slice(0, Math.max(0, MAX_OUTPUT_CHARACTERS - offset)) : delta;
+    const text =
+      item.type === "command" ? delta.slice(0, Math.max(0, MAX_OUTPUT_CHARACTERS - offset)) : delta;
     if (text === "") return;
     running.set(itemId, { ...item, text: item.text + text });
     this.host.emit(sessionId, { type: "delta", itemId, offset, text });

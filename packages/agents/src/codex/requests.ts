@@ -1,7 +1,14 @@
 import { createHash } from "node:crypto";
 import type { Answer, BlockerId, BlockerRequest, Field, FileChange } from "@lapdesk/protocol";
 import { unwrapShell } from "./items";
-import type { CommandApproval, Elicitation, FormProperty, Permissions, ServerRequest, UserQuestion } from "./wire";
+import type {
+  CommandApproval,
+  Elicitation,
+  FormProperty,
+  Permissions,
+  ServerRequest,
+  UserQuestion,
+} from "./wire";
 
 const FIELD_TYPES: Record<string, Field["type"]> = {
   string: "text",
@@ -17,7 +24,10 @@ export function toBlockerId(...parts: Array<string | number | null | undefined>)
 }
 
 function unsupported(what: string): BlockerRequest {
-  return { type: "unsupported", message: `Codex asks ${what}. Answer on the Mac, or decline here.` };
+  return {
+    type: "unsupported",
+    message: `Codex asks ${what}. Answer on the Mac, or decline here.`,
+  };
 }
 
 function describePermissions({ network, fileSystem }: Permissions): string[] {
@@ -26,7 +36,13 @@ function describePermissions({ network, fileSystem }: Permissions): string[] {
     ...(fileSystem?.write ?? []).map((path) => `Write to ${path}`),
     ...(fileSystem?.entries ?? []).map(({ access, path }) => {
       const verb = { read: "Read", write: "Write to" }[access] ?? `No access to`;
-      return `${verb} ${path.path ?? path.pattern ?? Object.values(path.value ?? {}).filter(Boolean).join(" ")}`;
+      return `${verb} ${
+        path.path ??
+        path.pattern ??
+        Object.values(path.value ?? {})
+          .filter(Boolean)
+          .join(" ")
+      }`;
     }),
   ];
   return [...(network?.enabled ? ["Use the network"] : []), ...new Set(paths)];
@@ -40,9 +56,12 @@ function describeCommand(params: CommandApproval): BlockerRequest {
     ...describePermissions(additionalPermissions ?? {}),
   ];
   if (!command) {
-    return network ? { ...common, type: "permission", unlocks } : unsupported("to run a command that it did not name");
+    return network
+      ? { ...common, type: "permission", unlocks }
+      : unsupported("to run a command that it did not name");
   }
-  if (params.kind === "writeStdin") unlocks.push("Type this into a program that is already running");
+  if (params.kind === "writeStdin")
+    unlocks.push("Type this into a program that is already running");
   if (unlocks.length === 0) unlocks.push("Run with your full access, outside the sandbox");
   return { ...common, type: "command", command: unwrapShell(command), unlocks };
 }
@@ -54,7 +73,11 @@ export function toQuestionField({ id, question, options, isOther, isSecret }: Us
     label: question,
     description: "",
     type: options?.length ? "choice" : freeText,
-    options: (options ?? []).map(({ label, description }) => ({ value: label, label, description })),
+    options: (options ?? []).map(({ label, description }) => ({
+      value: label,
+      label,
+      description,
+    })),
     allowsOther: isOther,
     required: true,
   };
@@ -62,16 +85,26 @@ export function toQuestionField({ id, question, options, isOther, isSecret }: Us
 
 function toFormField(id: string, property: FormProperty, required: boolean): Field | null {
   const choices = property.items ?? property;
-  const titled = choices.oneOf ?? choices.anyOf ??
-    (choices.enum ?? []).map((value, index) => ({ const: value, title: choices.enumNames?.[index] ?? value }));
-  const type = property.type === "string" && titled.length > 0 ? "choice" : FIELD_TYPES[property.type];
+  const titled =
+    choices.oneOf ??
+    choices.anyOf ??
+    (choices.enum ?? []).map((value, index) => ({
+      const: value,
+      title: choices.enumNames?.[index] ?? value,
+    }));
+  const type =
+    property.type === "string" && titled.length > 0 ? "choice" : FIELD_TYPES[property.type];
   if (!type || (type === "choices" && titled.length === 0)) return null;
   return {
     id,
     label: property.title ?? id,
     description: property.description ?? "",
     type,
-    options: titled.map((option) => ({ value: option.const, label: option.title, description: "" })),
+    options: titled.map((option) => ({
+      value: option.const,
+      label: option.title,
+      description: "",
+    })),
     allowsOther: false,
     required,
   };
@@ -93,12 +126,16 @@ function describeElicitation(params: Elicitation): BlockerRequest {
   const fields = Object.entries(schema?.properties ?? {}).map(([id, property]) =>
     toFormField(id, property, schema?.required?.includes(id) ?? false),
   );
-  if (!fields.every((field) => field !== null)) return unsupported(`for a form from ${source} that Lapdesk can't show`);
+  if (!fields.every((field) => field !== null))
+    return unsupported(`for a form from ${source} that Lapdesk can't show`);
   return { type: "form", source, message, fields, url: params.url ?? null };
 }
 
 /** Null for a request that is some other client's to answer. */
-export function describeRequest({ method, params }: ServerRequest, patch: FileChange[] | undefined): BlockerRequest | null {
+export function describeRequest(
+  { method, params }: ServerRequest,
+  patch: FileChange[] | undefined,
+): BlockerRequest | null {
   switch (method) {
     case "item/commandExecution/requestApproval":
       return describeCommand(params);
@@ -108,7 +145,9 @@ export function describeRequest({ method, params }: ServerRequest, patch: FileCh
         type: "patch",
         changes: patch,
         reason: params.reason ?? null,
-        unlocks: params.grantRoot ? [`Write to ${params.grantRoot} for the rest of this session`] : [],
+        unlocks: params.grantRoot
+          ? [`Write to ${params.grantRoot} for the rest of this session`]
+          : [],
         canApproveForSession: true,
       };
     case "item/permissions/requestApproval":
@@ -120,7 +159,11 @@ export function describeRequest({ method, params }: ServerRequest, patch: FileCh
         canApproveForSession: true,
       };
     case "item/tool/requestUserInput":
-      return { type: "question", fields: params.questions.map(toQuestionField), answerAsMessage: false };
+      return {
+        type: "question",
+        fields: params.questions.map(toQuestionField),
+        answerAsMessage: false,
+      };
     case "mcpServer/elicitation/request":
       return describeElicitation(params);
     default:
@@ -138,9 +181,15 @@ export function toReply({ method, params }: ServerRequest, answer: Answer): obje
       if (declined) return { decision: "decline" };
       return { decision: forSession ? "acceptForSession" : "accept" };
     case "item/permissions/requestApproval":
-      return { permissions: declined ? {} : params.permissions, scope: forSession ? "session" : "turn" };
+      return {
+        permissions: declined ? {} : params.permissions,
+        scope: forSession ? "session" : "turn",
+      };
     case "item/tool/requestUserInput": {
-      const answers = Object.entries(values).map(([id, value]) => [id, { answers: [String(value)] }]);
+      const answers = Object.entries(values).map(([id, value]) => [
+        id,
+        { answers: [String(value)] },
+      ]);
       return { answers: Object.fromEntries(answers) as object };
     }
     case "mcpServer/elicitation/request":

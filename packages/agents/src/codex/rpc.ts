@@ -85,7 +85,10 @@ export class CodexRpc {
     }
     const id = this.nextId++;
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => this.abandon(id, "Codex did not answer in time."), CALL_TIMEOUT_MS);
+      const timer = setTimeout(
+        () => this.abandon(id, "Codex did not answer in time."),
+        CALL_TIMEOUT_MS,
+      );
       this.calls.set(id, { resolve: resolve as Call["resolve"], reject, timer });
       this.socket.send(JSON.stringify({ id, method, params }));
     });

@@ -91,10 +91,10 @@ export class Subscriptions {
       try {
         // Only this page holds a running turn's unfinished items, such as a patch that awaits approval.
         const initialTurnsPage = entry.active ? { limit: 1, itemsView: "full" } : undefined;
-        const reply = await this.rpc.call<{ thread: Thread; initialTurnsPage: Listing<Turn> | null }>(
-          "thread/resume",
-          { threadId, excludeTurns: true, initialTurnsPage },
-        );
+        const reply = await this.rpc.call<{
+          thread: Thread;
+          initialTurnsPage: Listing<Turn> | null;
+        }>("thread/resume", { threadId, excludeTurns: true, initialTurnsPage });
         this.onJoined(reply.thread, reply.initialTurnsPage?.data[0]);
         return;
       } catch (error) {

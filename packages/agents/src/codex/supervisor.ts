@@ -58,7 +58,9 @@ export class CodexSupervisor {
       try {
         const attempt = this.connect();
         this.attempt = attempt;
-        await (await attempt).closed;
+        await (
+          await attempt
+        ).closed;
         this.lose("down", "Codex stopped. Lapdesk is starting it again.");
       } catch (error) {
         const state = error instanceof CodexProblem ? error.state : "down";

@@ -12,7 +12,9 @@ function describeStarter({ source, originator }: Thread): string | null {
   return /desktop/i.test(originator ?? "") ? "Codex Desktop" : "another Codex app";
 }
 
-export function describeThread(thread: Thread): Pick<Session, "id" | "title" | "folder" | "branch" | "startedIn" | "parentId"> {
+export function describeThread(
+  thread: Thread,
+): Pick<Session, "id" | "title" | "folder" | "branch" | "startedIn" | "parentId"> {
   return {
     id: thread.id,
     title: headline(thread.name || thread.preview || thread.agentNickname || "") || UNTITLED,
@@ -29,7 +31,10 @@ export function describeActive(flags: string[]): SessionStatus {
 }
 
 /** What the newest turn says about a thread that the shared server is not running. */
-export function describeOutcome(turn: Turn | undefined, isLoaded: boolean): Pick<Session, "status"> & Partial<Session> {
+export function describeOutcome(
+  turn: Turn | undefined,
+  isLoaded: boolean,
+): Pick<Session, "status"> & Partial<Session> {
   if (turn?.status === "failed") {
     return { status: "error", activity: headline(describeFailure(turn.error)) };
   }

@@ -2,8 +2,7 @@
 import type { SessionId } from "@lapdesk/protocol";
 
 export type ThreadStatus =
-  | { type: "notLoaded" | "idle" | "systemError" }
-  | { type: "active"; activeFlags: string[] };
+  { type: "notLoaded" | "idle" | "systemError" } | { type: "active"; activeFlags: string[] };
 
 export interface Thread {
   id: SessionId;
@@ -83,7 +82,12 @@ export type Item = { id: string; status?: string; completedAtMs?: number | null 
       result: { content: ToolContent[] } | null;
       error: { message: string } | null;
     }
-  | { type: "dynamicToolCall"; tool: string; arguments: unknown; contentItems: ToolContent[] | null }
+  | {
+      type: "dynamicToolCall";
+      tool: string;
+      arguments: unknown;
+      contentItems: ToolContent[] | null;
+    }
   | { type: "collabAgentToolCall"; tool: string; prompt: string | null }
   | { type: "subAgentActivity"; kind: string; agentPath: string }
   | { type: "webSearch"; query: string }
@@ -165,7 +169,11 @@ export interface Elicitation extends InTurn {
   message?: string;
   url?: string;
   requestedSchema?: { properties?: Record<string, FormProperty>; required?: string[] };
-  _meta: { codex_approval_kind?: string; persist?: string | string[]; tool_params?: unknown } | null;
+  _meta: {
+    codex_approval_kind?: string;
+    persist?: string | string[];
+    tool_params?: unknown;
+  } | null;
 }
 
 export interface UserQuestion {

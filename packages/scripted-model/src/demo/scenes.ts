@@ -78,7 +78,10 @@ export function askAboutDelivery(request: ModelRequest): Reply {
   };
   return inSequence(
     request,
-    [say("The form's fields depend on one thing that the code can't tell me."), ask(request, question)],
+    [
+      say("The form's fields depend on one thing that the code can't tell me."),
+      ask(request, question),
+    ],
     [say("Thanks. I'll shape the form around your answer.", WORD_MS)],
   );
 }
@@ -99,8 +102,14 @@ export const SCENES: Record<string, Script> = {
   "Fix the rounding bug in the cart total": (request) =>
     inSequence(
       request,
-      [think("**Reproducing the bug**\n\nThe test should show how far off it is."), run("node test/cart.test.js")],
-      [say("The test fails by a fraction of a cent, so this is float arithmetic."), patch(CART_FIX)],
+      [
+        think("**Reproducing the bug**\n\nThe test should show how far off it is."),
+        run("node test/cart.test.js"),
+      ],
+      [
+        say("The test fails by a fraction of a cent, so this is float arithmetic."),
+        patch(CART_FIX),
+      ],
       [run("node test/cart.test.js")],
       [say(CART_SUMMARY)],
     ),
@@ -120,8 +129,14 @@ export const SCENES: Record<string, Script> = {
   "Add a dark theme to the shop": (request) =>
     inSequence(
       request,
-      [think("**Looking for the colours**\n\nVariables would make this small."), run("grep -n -- -- src/style.css")],
-      [say("Every colour comes from two variables, so one media query covers the page."), patch(DARK_THEME)],
+      [
+        think("**Looking for the colours**\n\nVariables would make this small."),
+        run("grep -n -- -- src/style.css"),
+      ],
+      [
+        say("Every colour comes from two variables, so one media query covers the page."),
+        patch(DARK_THEME),
+      ],
       [plan(DARK_PLAN, 2)],
       [
         say("The shop now follows the system's dark setting. I'd like to commit that."),

@@ -15,13 +15,19 @@ export function createHost(
   { records, blobs, log }: HostParts,
   emit: AgentHost["emit"],
 ): AgentHost {
-  const listSessions = (): Session[] => records.list("sessions").filter((session) => session.agentId === agentId);
+  const listSessions = (): Session[] =>
+    records.list("sessions").filter((session) => session.agentId === agentId);
   const listBlockers = (): Blocker[] =>
-    records.list("blockers").filter(({ sessionId }) => (records.get("sessions", sessionId)?.agentId ?? agentId) === agentId);
+    records
+      .list("blockers")
+      .filter(
+        ({ sessionId }) => (records.get("sessions", sessionId)?.agentId ?? agentId) === agentId,
+      );
 
   /** What was live can no longer be vouched for, and what the agent waited on went with it. */
   function forgetLiveState(): void {
-    for (const { id, request } of listBlockers()) if (isAgentWaiting(request)) records.remove("blockers", id);
+    for (const { id, request } of listBlockers())
+      if (isAgentWaiting(request)) records.remove("blockers", id);
     for (const { id, status } of listSessions()) {
       if (isActive(status)) records.update("sessions", id, { status: "unknown" });
     }
@@ -30,7 +36,12 @@ export function createHost(
   return {
     setState(state) {
       const known = records.get("agents", agentId);
-      if (known?.state === state.state && known.problem === state.problem && state.state !== "starting") return;
+      if (
+        known?.state === state.state &&
+        known.problem === state.problem &&
+        state.state !== "starting"
+      )
+        return;
       log("agent", { agent: agentId, state: state.state, problem: state.problem ?? undefined });
       records.transact(() => {
         records.put("agents", { id: agentId, name, capabilities, ...state });
@@ -44,12 +55,14 @@ export function createHost(
     removeSession: (id) =>
       records.transact(() => {
         records.remove("sessions", id);
-        for (const blocker of listBlockers()) if (blocker.sessionId === id) records.remove("blockers", blocker.id);
+        for (const blocker of listBlockers())
+          if (blocker.sessionId === id) records.remove("blockers", blocker.id);
       }),
     listBlockers,
     raise(blocker) {
       // A question that lives in the transcript is found again at each reading, even once dismissed.
-      const wasDismissed = !isAgentWaiting(blocker.request) && records.wasRemoved("blockers", blocker.id);
+      const wasDismissed =
+        !isAgentWaiting(blocker.request) && records.wasRemoved("blockers", blocker.id);
       if (!wasDismissed && !records.get("blockers", blocker.id)) records.put("blockers", blocker);
     },
     withdraw: (id) => records.remove("blockers", id),

@@ -18,7 +18,8 @@ export class Agents extends EventEmitter<Events> {
     super();
     parts.records.on("commit", ({ changes }) => {
       const isReady = changes.some(
-        ([collection, id]) => collection === "agents" && parts.records.get("agents", id)?.state === "ready",
+        ([collection, id]) =>
+          collection === "agents" && parts.records.get("agents", id)?.state === "ready",
       );
       if (isReady) this.emit("ready");
     });
@@ -30,7 +31,11 @@ export class Agents extends EventEmitter<Events> {
 
   start(): void {
     for (const agent of this.agents) {
-      agent.start(createHost(agent, this.parts, (sessionId, event) => this.emit("transcript", sessionId, event)));
+      agent.start(
+        createHost(agent, this.parts, (sessionId, event) =>
+          this.emit("transcript", sessionId, event),
+        ),
+      );
     }
   }
 
@@ -41,7 +46,11 @@ export class Agents extends EventEmitter<Events> {
   ofSession(sessionId: SessionId): Agent {
     const agentId = this.parts.records.get("sessions", sessionId)?.agentId;
     const agent = this.agents.find(({ id }) => id === agentId);
-    if (!agent) throw new LapdeskError("not_found", "That session is not on the Mac. It may have been archived.");
+    if (!agent)
+      throw new LapdeskError(
+        "not_found",
+        "That session is not on the Mac. It may have been archived.",
+      );
     return agent;
   }
 

@@ -22,14 +22,24 @@ function alreadySettled(): LapdeskError {
 function wordsOf({ request }: Blocker, answer: Answer): string {
   if (answer.type === "decline") return request.type === "undelivered" ? "" : answer.note.trim();
   if (answer.type !== "fill" || request.type !== "question" || !request.answerAsMessage) return "";
-  return request.fields.map(({ id, label }) => `> ${label}\n\n${String(answer.values[id])}`).join("\n\n");
+  return request.fields
+    .map(({ id, label }) => `> ${label}\n\n${String(answer.values[id])}`)
+    .join("\n\n");
 }
 
-export function blockerHandlers(records: RecordStore, agents: Agents, courier: Courier): HandlersOf<"blocker"> {
+export function blockerHandlers(
+  records: RecordStore,
+  agents: Agents,
+  courier: Courier,
+): HandlersOf<"blocker"> {
   /** Blockers being answered right now. Of two devices that answer at once, the first wins. */
   const claimed = new Set<BlockerId>();
 
-  async function answerBlocker(blocker: Blocker, answer: Answer, action: RunningAction): Promise<void> {
+  async function answerBlocker(
+    blocker: Blocker,
+    answer: Answer,
+    action: RunningAction,
+  ): Promise<void> {
     const { id: blockerId, sessionId } = blocker;
     const agent = isAgentWaiting(blocker.request) ? agents.ofUnlistedSession(sessionId) : null;
     if (agent && !(await agent.isWaitingFor(blockerId))) throw alreadySettled();
@@ -37,9 +47,11 @@ export function blockerHandlers(records: RecordStore, agents: Agents, courier: C
     const text = wordsOf(blocker, answer);
     // Named by its content, so a second try at the same decline does not steer twice.
     const messageId = text && `${blockerId}.${sha256(text).slice(0, 12)}${ANSWER_SUFFIX}`;
-    const begin = (): void => action.begin({ blockerId, sessionId, messageId, waits: agent ? "yes" : "" });
+    const begin = (): void =>
+      action.begin({ blockerId, sessionId, messageId, waits: agent ? "yes" : "" });
     // The note goes first, so the model reads it together with the refusal.
-    if (text && !records.get("outgoing", messageId)) await courier.deliver(sessionId, messageId, { text, images: [] }, begin);
+    if (text && !records.get("outgoing", messageId))
+      await courier.deliver(sessionId, messageId, { text, images: [] }, begin);
     else begin();
 
     if (agent) await agent.answer(blockerId, answer);
@@ -47,7 +59,9 @@ export function blockerHandlers(records: RecordStore, agents: Agents, courier: C
   }
 
   return {
-    "blocker.list": () => ({ blockers: records.list("blockers").toSorted((a, b) => a.createdAt - b.createdAt) }),
+    "blocker.list": () => ({
+      blockers: records.list("blockers").toSorted((a, b) => a.createdAt - b.createdAt),
+    }),
     "blocker.answer": {
       async run({ blockerId, answer }, action) {
         const blocker = records.get("blockers", blockerId);
@@ -67,9 +81,15 @@ export function blockerHandlers(records: RecordStore, agents: Agents, courier: C
           return {};
         }
         if (await agents.ofUnlistedSession(sessionId).isWaitingFor(blockerId)) {
-          throw new LapdeskError("not_done", "The answer did not arrive. The request is still waiting.");
+          throw new LapdeskError(
+            "not_done",
+            "The answer did not arrive. The request is still waiting.",
+          );
         }
-        throw new LapdeskError("already_settled", "The request is closed. The transcript shows how it ended.");
+        throw new LapdeskError(
+          "already_settled",
+          "The request is closed. The transcript shows how it ended.",
+        );
       },
     },
   };

@@ -6,15 +6,23 @@ import { LOCAL_OWNER } from "../../transports/control-socket";
 
 /** Opens the demo's sessions with the same commands that a user's taps send. */
 export async function seedDemo({ dispatcher }: Bridge, sandbox: Sandbox): Promise<void> {
-  async function call<Name extends CommandName>(name: Name, input: ArgumentsOf<Name>): Promise<OutputOf<Name>> {
-    return unwrap(await dispatcher.dispatch({ caller: LOCAL_OWNER, surface: "cli", name, input })) as OutputOf<Name>;
+  async function call<Name extends CommandName>(
+    name: Name,
+    input: ArgumentsOf<Name>,
+  ): Promise<OutputOf<Name>> {
+    return unwrap(
+      await dispatcher.dispatch({ caller: LOCAL_OWNER, surface: "cli", name, input }),
+    ) as OutputOf<Name>;
   }
 
   const folder = createSampleProject(sandbox);
   const { id: workspaceId } = await call("workspace.add", { folder });
   const [fromTerminal = "", ...fromLapdesk] = DEMO_OPENINGS;
   for (const text of fromLapdesk) {
-    const { sessionId } = await call("session.start", { place: { workspaceId }, message: { text } });
+    const { sessionId } = await call("session.start", {
+      place: { workspaceId },
+      message: { text },
+    });
     if (/rounding|accessibility/.test(text)) await call("layout.pin", { sessionId });
   }
   await once(sandbox.runCodex(["exec", fromTerminal], folder), "exit");

@@ -29,7 +29,9 @@ export class Devices {
       const { token, expiresAt } = this.invitations.issue(true);
       return { url: `${this.publicOrigin()}/#pair=${token}`, expiresAt };
     },
-    "device.list": () => ({ devices: this.records.list("devices").toSorted((a, b) => a.pairedAt - b.pairedAt) }),
+    "device.list": () => ({
+      devices: this.records.list("devices").toSorted((a, b) => a.pairedAt - b.pairedAt),
+    }),
     "device.revoke": ({ deviceId }) => {
       if (!this.records.get("devices", deviceId)) {
         throw new LapdeskError("not_found", `No paired device has the id ${deviceId}.`);
@@ -42,19 +44,26 @@ export class Devices {
 
   pair({ invitation, name }: PairRequest, origin: string): Pairing {
     if (!this.invitations.spend(invitation)) {
-      throw new LapdeskError("invitation_invalid", "This pairing link was already used, or is over five minutes old.");
+      throw new LapdeskError(
+        "invitation_invalid",
+        "This pairing link was already used, or is over five minutes old.",
+      );
     }
     const deviceId = randomBytes(4).toString("hex");
     const credential = randomToken(32);
     this.records.transact(() => {
-      this.database.prepare("INSERT INTO credentials VALUES (?, ?)").run(deviceId, sha256(credential));
+      this.database
+        .prepare("INSERT INTO credentials VALUES (?, ?)")
+        .run(deviceId, sha256(credential));
       this.records.put("devices", { id: deviceId, name, origin, pairedAt: Date.now() });
     });
     return { deviceId, credential };
   }
 
   authenticate(credential: string, origin: string): Device {
-    const select = this.database.prepare<[string], string>("SELECT device_id FROM credentials WHERE hash = ?");
+    const select = this.database.prepare<[string], string>(
+      "SELECT device_id FROM credentials WHERE hash = ?",
+    );
     return this.findAt(select.pluck().get(sha256(credential)), origin);
   }
 
@@ -65,7 +74,11 @@ export class Devices {
 
   spendTicket(ticket: string, origin: string): Device {
     const deviceId = this.tickets.spend(ticket);
-    if (!deviceId) throw new LapdeskError("ticket_invalid", "That ticket was already used, or is over 30 seconds old.");
+    if (!deviceId)
+      throw new LapdeskError(
+        "ticket_invalid",
+        "That ticket was already used, or is over 30 seconds old.",
+      );
     return this.findAt(deviceId, origin);
   }
 

@@ -7,7 +7,8 @@ export class OneUseTokens<Value> {
   constructor(private readonly lifetimeMs: number) {}
 
   issue(value: Value): { token: string; expiresAt: number } {
-    for (const [hash, { expiresAt }] of this.tokens) if (expiresAt <= Date.now()) this.tokens.delete(hash);
+    for (const [hash, { expiresAt }] of this.tokens)
+      if (expiresAt <= Date.now()) this.tokens.delete(hash);
     const token = randomToken(16);
     const expiresAt = Date.now() + this.lifetimeMs;
     this.tokens.set(sha256(token), { value, expiresAt });

@@ -32,18 +32,35 @@ export class Courier {
     });
     agents.on("ready", () => this.auditWhere(() => true));
     records.on("commit", ({ changes }) => {
-      const moved = new Set(changes.filter(([collection]) => collection === "sessions").map(([, id]) => id));
+      const moved = new Set(
+        changes.filter(([collection]) => collection === "sessions").map(([, id]) => id),
+      );
       if (moved.size === 0) return;
-      this.auditWhere(({ sessionId }) => moved.has(sessionId) && !isActive(records.get("sessions", sessionId)?.status ?? "idle"));
+      this.auditWhere(
+        ({ sessionId }) =>
+          moved.has(sessionId) && !isActive(records.get("sessions", sessionId)?.status ?? "idle"),
+      );
     });
   }
 
   /** `begin` commits with the message's record, just before it leaves. */
-  async deliver(sessionId: SessionId, id: string, { text, images }: Message, begin: () => void): Promise<void> {
+  async deliver(
+    sessionId: SessionId,
+    id: string,
+    { text, images }: Message,
+    begin: () => void,
+  ): Promise<void> {
     const imagePaths = images.map((hash) => this.blobs.pathOf(hash));
     this.records.transact(() => {
       begin();
-      this.records.put("outgoing", { id, sessionId, text, images, sentAt: Date.now(), accepted: false });
+      this.records.put("outgoing", {
+        id,
+        sessionId,
+        text,
+        images,
+        sentAt: Date.now(),
+        accepted: false,
+      });
     });
     try {
       await this.agents.ofUnlistedSession(sessionId).send(sessionId, { id, text, imagePaths });
@@ -72,12 +89,17 @@ export class Courier {
         .then((fate) => this.act(outgoing.id, fate))
         .catch((error: unknown) => {
           // When the agent is back, every message is audited again.
-          if (!hasCode(error, "agent_unavailable", "outcome_unknown")) this.log("audit failed", describeFault(error));
+          if (!hasCode(error, "agent_unavailable", "outcome_unknown"))
+            this.log("audit failed", describeFault(error));
         });
     }
   }
 
-  private async trace({ sessionId, id, sentAt }: Pick<Outgoing, "sessionId" | "id" | "sentAt">): Promise<MessageFate | "untraceable"> {
+  private async trace({
+    sessionId,
+    id,
+    sentAt,
+  }: Pick<Outgoing, "sessionId" | "id" | "sentAt">): Promise<MessageFate | "untraceable"> {
     try {
       return await this.agents.ofUnlistedSession(sessionId).findMessage(sessionId, id, sentAt);
     } catch (error) {

@@ -35,7 +35,12 @@ export class Outboxes {
     return this.records.transact(() =>
       mutations.flatMap(({ sequence, name, input }) => {
         if (sequence <= this.acknowledged(deviceId)) return [];
-        const outcome = this.dispatcher.dispatchMutation({ caller, surface: "socket", name, input });
+        const outcome = this.dispatcher.dispatchMutation({
+          caller,
+          surface: "socket",
+          name,
+          input,
+        });
         this.upsert.run(deviceId, sequence);
         return outcome.ok ? [] : [outcome.error];
       }),

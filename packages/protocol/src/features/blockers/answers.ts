@@ -44,7 +44,8 @@ function findFieldProblem(fields: Field[], values: Record<string, FieldValue>): 
     if (field.required && (value === undefined || isEmpty(value))) {
       return `“${field.label}” needs an answer.`;
     }
-    if (value !== undefined && !fits(field, value)) return `“${field.label}” can't take that answer.`;
+    if (value !== undefined && !fits(field, value))
+      return `“${field.label}” can't take that answer.`;
   }
   const [extra] = given.keys();
   return extra === undefined ? null : `Nothing asked for “${extra}”.`;
@@ -57,7 +58,8 @@ export function findAnswerProblem(request: BlockerRequest, answer: Answer): stri
       return null;
     case "approve":
       if (!isApproval(request)) return "This is not something to approve.";
-      if (answer.forSession && !request.canApproveForSession) return "This can be approved only once.";
+      if (answer.forSession && !request.canApproveForSession)
+        return "This can be approved only once.";
       return null;
     case "fill":
       if (!("fields" in request)) return "This has nothing to fill in.";

@@ -60,7 +60,10 @@ export const BlockerRequest = z.discriminatedUnion("type", [
   }),
 ]);
 export type BlockerRequest = z.infer<typeof BlockerRequest>;
-export type RequestOf<Type extends BlockerRequest["type"]> = Extract<BlockerRequest, { type: Type }>;
+export type RequestOf<Type extends BlockerRequest["type"]> = Extract<
+  BlockerRequest,
+  { type: Type }
+>;
 
 export const Blocker = z.object({
   id: BlockerId,

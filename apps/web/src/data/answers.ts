@@ -1,0 +1,100 @@
+import type { Answer, Blocker, BlockerId } from "@lapdesk/protocol";
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Commands } from "./commands";
+import type { AnswerDraft, Database } from "./database";
+import type { Drafts } from "./drafts";
+import type { Notices } from "./notices";
+import type { Replica } from "./replica";
+
+type AnswerDrafts = ReadonlyMap<BlockerId, AnswerDraft>;
+
+interface Parts {
+  database: Database;
+  replica: Replica;
+  commands: Commands;
+  drafts: Drafts;
+  notices: Notices;
+}
+
+/** Answers to blockers, while typed and while sent. Words that come too late move to the draft. */
+export class Answers {
+  readonly all: StoreApi<AnswerDrafts> = createStore<AnswerDrafts>(() => new Map());
+
+  constructor(private readonly parts: Parts) {}
+
+  async load(): Promise<void> {
+    const stored = await this.parts.database.answers.toArray();
+    this.all.setState(new Map(stored.map((draft) => [draft.blockerId, draft])), true);
+  }
+
+  /** Call once the replica and the drafts are loaded. */
+  start(): void {
+    const { replica, commands, notices } = this.parts;
+    replica.view.subscribe(() => this.handBackLateWords());
+    for (const { blockerId, actionId } of this.all.getState().values()) {
+      if (actionId) this.conclude(blockerId, commands.settle(actionId)).catch(notices.report);
+    }
+  }
+
+  edit({ id: blockerId, sessionId }: Blocker, fields: Partial<AnswerDraft>): Promise<void> {
+    const known = this.all.getState().get(blockerId);
+    return this.put({
+      blockerId,
+      sessionId,
+      note: "",
+      values: {},
+      words: "",
+      actionId: null,
+      ...known,
+      ...fields,
+    });
+  }
+
+  async submit(blocker: Blocker, answer: Answer): Promise<void> {
+    if (this.all.getState().get(blocker.id)?.actionId) return;
+    const actionId = crypto.randomUUID();
+    // A device with no space left must still be able to answer.
+    await this.edit(blocker, { actionId }).catch(this.parts.notices.report);
+    await this.conclude(
+      blocker.id,
+      this.parts.commands.act("blocker.answer", { blockerId: blocker.id, answer }, actionId),
+    );
+  }
+
+  private async conclude(blockerId: BlockerId, outcome: Promise<unknown>): Promise<void> {
+    try {
+      await outcome;
+    } catch (error) {
+      const draft = this.all.getState().get(blockerId);
+      if (draft) void this.put({ ...draft, actionId: null });
+      this.handBackLateWords();
+      throw error;
+    }
+    await this.forget(blockerId);
+  }
+
+  private handBackLateWords(): void {
+    const { replica, drafts, notices } = this.parts;
+    for (const { blockerId, sessionId, words, actionId } of this.all.getState().values()) {
+      if (actionId || replica.view.getState().blockers.has(blockerId)) continue;
+      if (words.trim()) {
+        void drafts.append(sessionId, { text: words });
+        notices.show({
+          tone: "info",
+          text: "That request was closed before you answered. Your words are in the session's draft.",
+        });
+      }
+      void this.forget(blockerId);
+    }
+  }
+
+  private async put(draft: AnswerDraft): Promise<void> {
+    this.all.setState((all) => new Map(all).set(draft.blockerId, draft), true);
+    await this.parts.database.answers.put(draft);
+  }
+
+  private forget(blockerId: BlockerId): Promise<void> {
+    this.all.setState((all) => new Map([...all].filter(([id]) => id !== blockerId)), true);
+    return this.parts.database.answers.delete(blockerId);
+  }
+}

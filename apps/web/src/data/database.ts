@@ -1,0 +1,102 @@
+import type { BoardElement } from "@lapdesk/ink";
+import type {
+  BlockerId,
+  Collection,
+  Cursor,
+  FieldValue,
+  Mutation,
+  Pairing,
+  SessionId,
+  TranscriptPage,
+} from "@lapdesk/protocol";
+import { Dexie, type Table } from "dexie";
+
+export interface StoredRecord {
+  collection: Collection;
+  id: string;
+  value: object;
+}
+
+export interface Attachment {
+  id: string;
+  /** Hashes of what is sent. */
+  images: string[];
+  /** The board that they were made from, which stays editable. */
+  boardId: string | null;
+}
+
+export interface DraftContent {
+  text: string;
+  attachments: Attachment[];
+}
+
+export interface Draft extends DraftContent {
+  /** A session's id, or `new`. */
+  key: string;
+  /** What was sent and not yet answered for. It returns to the draft if it never arrived. */
+  sending: (DraftContent & { actionId: string }) | null;
+  /** Where a new session is to start. */
+  folder?: string;
+  /** A sketch that was begun and not attached. */
+  boardId?: string;
+  /** The blocker whose unread message was last put back here. */
+  returnedFrom?: BlockerId;
+}
+
+/** What has been typed on a blocker's card. */
+export interface AnswerDraft {
+  blockerId: BlockerId;
+  sessionId: SessionId;
+  note: string;
+  values: Record<string, FieldValue>;
+  /** The typed words alone, to hand back if the blocker closes first. */
+  words: string;
+  actionId: string | null;
+}
+
+/** Bytes, not a Blob, since WebKit can crash reading stored Blobs. */
+export interface StoredBlob {
+  hash: string;
+  bytes: ArrayBuffer;
+  mediaType: string;
+  /** Fetched from the Mac, as opposed to made here. */
+  isCopy: 0 | 1;
+}
+
+export interface Board {
+  id: string;
+  /** The draft that it was drawn for. */
+  draftKey: string;
+  updatedAt: number;
+}
+
+export type Database = Dexie & {
+  pairing: Table<Pairing, "this">;
+  cursor: Table<Cursor, "this">;
+  records: Table<StoredRecord, [Collection, string]>;
+  outbox: Table<Mutation, number, Omit<Mutation, "sequence">>;
+  transcripts: Table<TranscriptPage, SessionId>;
+  drafts: Table<Draft, string>;
+  answers: Table<AnswerDraft, BlockerId>;
+  blobs: Table<StoredBlob, string>;
+  boards: Table<Board, string>;
+  elements: Table<BoardElement & { boardId: string }, [string, string]>;
+};
+
+/** The device's one database. A released version is never edited: add another. */
+export function openDatabase(name: string): Database {
+  const database = new Dexie(name, { cache: "disabled" }) as Database;
+  database.version(1).stores({
+    pairing: "",
+    cursor: "",
+    records: "[collection+id]",
+    outbox: "++sequence",
+    transcripts: "",
+    drafts: "key",
+    answers: "blockerId",
+    blobs: "hash, isCopy",
+    boards: "id, draftKey",
+    elements: "[boardId+id]",
+  });
+  return database;
+}

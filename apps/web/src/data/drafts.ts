@@ -1,0 +1,54 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Database, Draft, DraftContent } from "./database";
+
+export const NEW_SESSION = "new";
+export const NO_CONTENT: DraftContent = { text: "", attachments: [] };
+
+export function hasContent({ text, attachments }: DraftContent): boolean {
+  return text.trim() !== "" || attachments.length > 0;
+}
+
+export function joinContent(first: DraftContent, second: DraftContent): DraftContent {
+  return {
+    text: [first.text, second.text].filter(Boolean).join("\n\n"),
+    attachments: [...first.attachments, ...second.attachments],
+  };
+}
+
+/** Unsent messages. Every change is stored at once, and shown in the app's other windows. */
+export class Drafts {
+  readonly all: StoreApi<ReadonlyMap<string, Draft>> = createStore<ReadonlyMap<string, Draft>>(
+    () => new Map(),
+  );
+  private readonly otherWindows = new BroadcastChannel("drafts");
+
+  constructor(private readonly database: Database) {
+    this.otherWindows.addEventListener("message", ({ data }: MessageEvent<Draft>) =>
+      this.show(data),
+    );
+  }
+
+  async load(): Promise<void> {
+    const stored = await this.database.drafts.toArray();
+    this.all.setState(new Map(stored.map((draft) => [draft.key, draft])), true);
+  }
+
+  get(key: string): Draft {
+    return this.all.getState().get(key) ?? { ...NO_CONTENT, key, sending: null };
+  }
+
+  async update(key: string, fields: Partial<Draft>): Promise<void> {
+    const draft = { ...this.get(key), ...fields };
+    this.show(draft);
+    this.otherWindows.postMessage(draft);
+    await this.database.drafts.put(draft);
+  }
+
+  append(key: string, content: Partial<DraftContent>): Promise<void> {
+    return this.update(key, joinContent(this.get(key), { ...NO_CONTENT, ...content }));
+  }
+
+  private show(draft: Draft): void {
+    this.all.setState((drafts) => new Map(drafts).set(draft.key, draft), true);
+  }
+}

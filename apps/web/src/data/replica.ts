@@ -1,0 +1,121 @@
+import {
+  applyMutation,
+  type Collection,
+  type Cursor,
+  type InputOf,
+  LapdeskError,
+  type Mutation,
+  type MutationName,
+  type Patch,
+} from "@lapdesk/protocol";
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Database, StoredRecord } from "./database";
+import { NO_RECORDS, TableEditor, type Tables } from "./tables";
+
+function everyRecord(tables: Tables): StoredRecord[] {
+  return (Object.keys(tables) as Collection[]).flatMap((collection) =>
+    [...tables[collection].values()].map((value) => ({ collection, id: value.id, value })),
+  );
+}
+
+/** The device's copy of the synced records: what the Mac confirmed, with unconfirmed edits on top. */
+export class Replica {
+  readonly view: StoreApi<Tables> = createStore(() => NO_RECORDS);
+  cursor: Cursor | null = null;
+  private confirmed = NO_RECORDS;
+  private pending: Mutation[] = [];
+  private acknowledged = 0;
+
+  constructor(private readonly database: Database) {}
+
+  async load(): Promise<void> {
+    const { cursor, records, outbox } = this.database;
+    const [stored, rows, pending] = await this.database.transaction(
+      "r",
+      [cursor, records, outbox],
+      () => Promise.all([cursor.get("this"), records.toArray(), outbox.toArray()]),
+    );
+    const editor = new TableEditor(NO_RECORDS);
+    for (const { collection, id, value } of rows) editor.apply([collection, id, value]);
+    this.cursor = stored ?? null;
+    this.confirmed = editor.tables;
+    this.pending = pending;
+    this.acknowledged = 0;
+    this.publish();
+  }
+
+  /** False when patches were missed before this one. */
+  follows({ from, to }: Patch): boolean {
+    return from === null || (from === this.cursor?.revision && to.epoch === this.cursor.epoch);
+  }
+
+  /** Shows the patch at once, and resolves when it is stored. */
+  receive(patch: Patch): Promise<void> {
+    const editor = new TableEditor(patch.from === null ? NO_RECORDS : this.confirmed);
+    for (const change of patch.changes) editor.apply(change);
+    this.confirmed = editor.tables;
+    this.cursor = patch.to;
+    this.acknowledged = patch.acknowledged;
+    this.publish();
+    return this.store(patch, editor.tables);
+  }
+
+  /** Shows the edit at once, and resolves when it is in the outbox. */
+  async edit<Name extends MutationName>(name: Name, input: InputOf<Name>): Promise<void> {
+    const mutation: Mutation = { sequence: Infinity, name, input };
+    this.pending.push(mutation);
+    this.publish();
+    try {
+      mutation.sequence = await this.database.outbox.add({ name, input });
+    } catch (error) {
+      mutation.sequence = 0;
+      this.publish();
+      throw error;
+    }
+  }
+
+  /** Read from storage, since another tab's earlier edits have to go first. */
+  readOutbox(limit: number): Promise<Mutation[]> {
+    return this.database.outbox.where("sequence").above(this.acknowledged).limit(limit).toArray();
+  }
+
+  private publish(): void {
+    this.pending = this.pending.filter(({ sequence }) => sequence > this.acknowledged);
+    const editor = new TableEditor(this.confirmed);
+    for (const { name, input } of this.pending) {
+      try {
+        applyMutation(editor, name, input);
+      } catch (error) {
+        // The Mac will refuse it too, and say why.
+        if (!(error instanceof LapdeskError)) throw error;
+      }
+    }
+    this.view.setState(editor.tables, true);
+  }
+
+  private store({ from, to, changes, acknowledged }: Patch, tables: Tables): Promise<void> {
+    const { cursor, records, outbox } = this.database;
+    return this.database.transaction("rw", [cursor, records, outbox], async () => {
+      // Another tab may be ahead of this one, and a write that failed leaves storage behind it.
+      const stored = await cursor.get("this");
+      const continues = from !== null && stored?.epoch === to.epoch && stored.revision >= from;
+      await outbox.where("sequence").belowOrEqual(acknowledged).delete();
+      if (continues && stored.revision >= to.revision) return;
+      if (continues) {
+        const touched = changes.map(([collection, id]) => ({
+          collection,
+          id,
+          value: tables[collection].get(id),
+        }));
+        await records.bulkPut(touched.filter(({ value }) => value) as StoredRecord[]);
+        await records.bulkDelete(
+          touched.filter(({ value }) => !value).map(({ collection, id }) => [collection, id]),
+        );
+      } else {
+        await records.clear();
+        await records.bulkPut(everyRecord(tables));
+      }
+      await cursor.put(to, "this");
+    });
+  }
+}

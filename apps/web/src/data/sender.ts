@@ -1,0 +1,92 @@
+import {
+  LapdeskError,
+  MAX_MESSAGE_CHARACTERS,
+  MAX_MESSAGE_IMAGES,
+  type Message,
+  type Receipt,
+} from "@lapdesk/protocol";
+import type { Blobs } from "./blobs";
+import type { Commands } from "./commands";
+import type { DraftContent } from "./database";
+import { type Drafts, hasContent, joinContent, NO_CONTENT } from "./drafts";
+import { describeError, type Notices } from "./notices";
+
+/** The action that carries a message. */
+export type Delivery = (message: Message, actionId: string) => Promise<Receipt>;
+
+function toMessage({ text, attachments }: DraftContent): Message {
+  const images = attachments.flatMap((attachment) => attachment.images);
+  if (text.length > MAX_MESSAGE_CHARACTERS) {
+    throw new LapdeskError(
+      "too_large",
+      `A message can hold ${MAX_MESSAGE_CHARACTERS.toLocaleString()} characters.`,
+    );
+  }
+  if (images.length > MAX_MESSAGE_IMAGES) {
+    throw new LapdeskError(
+      "too_large",
+      `A message can hold ${MAX_MESSAGE_IMAGES} images, and this has ${images.length}.`,
+    );
+  }
+  return { text, images };
+}
+
+export function describeFailedSend(error: unknown): string {
+  return `${describeError(error)} Your draft is kept.`;
+}
+
+/** Sends drafts. A message is either with the agent or back in its draft, never both or neither. */
+export class Sender {
+  constructor(
+    private readonly drafts: Drafts,
+    private readonly blobs: Blobs,
+    private readonly commands: Commands,
+  ) {}
+
+  /** Null when there is nothing to send, as on the second tap of two. */
+  async send(key: string, deliver: Delivery): Promise<Receipt | null> {
+    await this.commands.requireLive();
+    const draft = this.drafts.get(key);
+    if (draft.sending || !hasContent(draft)) return null;
+    const content = joinContent(draft, NO_CONTENT);
+    const message = toMessage(content);
+    const actionId = crypto.randomUUID();
+    // The id is stored before anything leaves, so that a reload can ask what became of it.
+    const delivery = this.drafts
+      .update(key, { ...NO_CONTENT, sending: { ...content, actionId } })
+      .then(() => Promise.all(message.images.map((hash) => this.blobs.upload(hash))))
+      .then(() => deliver(message, actionId));
+    return this.conclude(key, actionId, delivery);
+  }
+
+  /** Asks about messages that were on their way when the app last closed. It resends nothing. */
+  settleInterrupted(notices: Notices): void {
+    for (const { key, sending } of this.drafts.all.getState().values()) {
+      if (!sending) continue;
+      this.conclude(key, sending.actionId, this.commands.settle(sending.actionId)).catch(
+        (error: unknown) =>
+          notices.show({ tone: "error", text: describeFailedSend(error), stays: true }),
+      );
+    }
+  }
+
+  private async conclude<Result>(
+    key: string,
+    actionId: string,
+    delivery: Promise<Result>,
+  ): Promise<Result> {
+    const wasSent = await delivery.then(
+      () => true,
+      () => false,
+    );
+    const draft = this.drafts.get(key);
+    if (draft.sending?.actionId === actionId) {
+      // Not awaited: a failure to store is reported by itself, and says nothing about the message.
+      void this.drafts.update(key, {
+        ...(!wasSent && joinContent(draft.sending, draft)),
+        sending: null,
+      });
+    }
+    return delivery;
+  }
+}

@@ -1,0 +1,1 @@
+export { BlockerCard } from "./BlockerCard";

@@ -1,0 +1,2 @@
+export { openBoard, openBoardFor } from "./open";
+export { WithBoard } from "./WithBoard";

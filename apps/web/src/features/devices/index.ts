@@ -1,0 +1,1 @@
+export { PairingGate } from "./PairingGate";

@@ -1,0 +1,1 @@
+export { PinButton } from "./PinButton";

@@ -1,0 +1,96 @@
+import type { Message, Place, Receipt } from "@lapdesk/protocol";
+import { type ReactNode, useMemo } from "react";
+import { NEW_SESSION } from "../../data/drafts";
+import { useBridge, useClient, useDraft, useTable } from "../../data/hooks";
+import { BackButton } from "../../ui/BackButton";
+import { Empty } from "../../ui/Empty";
+import { replaceWith } from "../../ui/navigation";
+import { lastName, withTilde } from "../../ui/paths";
+import { WithBoard } from "../boards";
+import { Composer } from "../messages";
+import { UserMessage } from "../transcript";
+
+/** By folder: the most recently used first, then workspaces with no session yet. */
+function usePlaces(): Map<string, Place> {
+  const sessions = useTable("sessions");
+  const workspaces = useTable("workspaces");
+  return useMemo(() => {
+    const places = new Map<string, Place>();
+    for (const { id, folder } of [...sessions.values()].toSorted(
+      (a, b) => b.updatedAt - a.updatedAt,
+    )) {
+      if (!places.has(folder)) places.set(folder, { besideSessionId: id });
+    }
+    for (const { id, folder } of workspaces.values()) places.set(folder, { workspaceId: id });
+    return places;
+  }, [sessions, workspaces]);
+}
+
+export function NewSessionScreen(): ReactNode {
+  const { commands, drafts } = useClient();
+  const homeFolder = useBridge()?.homeFolder;
+  const places = usePlaces();
+  const draft = useDraft(NEW_SESSION);
+  // The order follows activity, which must not move the choice or the rows under a finger.
+  const count = places.size;
+  const folders = useMemo(() => [...places.keys()], [count]); // oxlint-disable-line react/exhaustive-deps
+  const chosen = draft.folder && places.has(draft.folder) ? draft.folder : folders[0];
+
+  async function start(message: Message, actionId: string): Promise<Receipt> {
+    const place = places.get(chosen ?? "");
+    if (!place) throw new Error("There is no workspace to start in.");
+    const receipt = await commands.act("session.start", { place, message }, actionId);
+    if (location.pathname === "/new") replaceWith(`/session/${receipt.sessionId}`);
+    return receipt;
+  }
+
+  return (
+    <WithBoard draftKey={NEW_SESSION}>
+      <header className="bar session-bar">
+        <BackButton />
+        <h1>New session</h1>
+      </header>
+      <div className="new-session">
+        {count === 0 ? (
+          <Empty title="No workspace yet">
+            On the Mac, run <code>lapdesk workspace add PATH</code> with a project's folder. It
+            appears here at once.
+          </Empty>
+        ) : (
+          <fieldset className="stack" disabled={draft.sending !== null}>
+            <legend>Where should it work?</legend>
+            {folders.map((folder) => (
+              <label key={folder} className="choice">
+                <input
+                  type="radio"
+                  name="folder"
+                  checked={folder === chosen}
+                  onChange={() => void drafts.update(NEW_SESSION, { folder })}
+                />
+                <span>
+                  {lastName(folder)}
+                  <small className="soft">{withTilde(homeFolder, folder)}</small>
+                </span>
+              </label>
+            ))}
+            {draft.sending && (
+              <UserMessage
+                text={draft.sending.text}
+                images={draft.sending.attachments.flatMap(({ images }) => images)}
+                note="Sending…"
+              />
+            )}
+          </fieldset>
+        )}
+      </div>
+      <div className="dock">
+        <Composer
+          draftKey={NEW_SESSION}
+          deliver={start}
+          placeholder="What should it do?"
+          autoFocus
+        />
+      </div>
+    </WithBoard>
+  );
+}

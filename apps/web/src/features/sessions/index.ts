@@ -1,0 +1,3 @@
+// The screens are in ./screens, which loads after Home has painted.
+export { Status } from "./Status";
+export { describePlace, type Standing, standingOf, useBlockersBySession } from "./standing";

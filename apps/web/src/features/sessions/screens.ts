@@ -1,0 +1,4 @@
+import "./session.css";
+
+export { NewSessionScreen } from "./NewSessionScreen";
+export { SessionScreen } from "./SessionScreen";

@@ -1,0 +1,133 @@
+import { countChangedLines, type ItemOf, type TranscriptItem } from "@lapdesk/protocol";
+import { Brain, FileDiff, LoaderCircle, SquareTerminal, Wrench } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { Diff, LineCounts } from "../../ui/Diff";
+import { Fold } from "../../ui/Fold";
+import { relativeTo } from "../../ui/paths";
+import { Images } from "./Images";
+import { Markdown } from "./Markdown";
+
+// oxlint-disable-next-line no-control-regex
+const TERMINAL_CODES = /\u001B\[[0-?]*[ -/]*[@-~]/g;
+
+export function UserMessage({
+  text,
+  images,
+  note,
+}: {
+  text: string;
+  images: Array<string | null>;
+  note?: string;
+}): ReactNode {
+  return (
+    <div className="user-message">
+      <Images hashes={images} />
+      {text && <p className="bubble">{text}</p>}
+      {note && <p className="soft">{note}</p>}
+    </div>
+  );
+}
+
+function Ending({ item }: { item: TranscriptItem }): ReactNode {
+  if (item.state === "running")
+    return (
+      <span className="row spin">
+        <LoaderCircle aria-label="Running" />
+      </span>
+    );
+  if (item.state === "declined") return <span className="tag">Declined</span>;
+  const exitCode = item.type === "command" && item.exitCode ? ` (${item.exitCode})` : "";
+  return item.state === "failed" && <span className="problem">Failed{exitCode}</span>;
+}
+
+function Patch({ item, folder }: { item: ItemOf<"patch">; folder: string | undefined }): ReactNode {
+  const names = item.changes.map(({ path }) => relativeTo(folder, path)).join(", ");
+  return (
+    <Fold
+      icon={<FileDiff />}
+      summary={`${item.state === "done" ? "Edited" : "Edit"} ${names}`}
+      aside={
+        <>
+          <LineCounts {...countChangedLines(item.changes)} />
+          <Ending item={item} />
+        </>
+      }
+    >
+      <div className="stack">
+        {item.changes.map((change) => (
+          <Diff key={change.path} change={change} folder={folder} />
+        ))}
+      </div>
+    </Fold>
+  );
+}
+
+function Content({
+  item,
+  folder,
+}: {
+  item: TranscriptItem;
+  folder: string | undefined;
+}): ReactNode {
+  switch (item.type) {
+    case "user":
+      return <UserMessage text={item.text} images={item.images} />;
+    case "agent":
+    case "plan":
+      return <Markdown text={item.text} />;
+    case "reasoning":
+      return (
+        <Fold
+          icon={<Brain />}
+          summary={/[^*#\s][^*\n]{0,200}/.exec(item.text)?.[0] ?? "Thinking"}
+          aside={<Ending item={item} />}
+        >
+          {item.text && <Markdown text={item.text} />}
+        </Fold>
+      );
+    case "command":
+      return (
+        <Fold
+          icon={<SquareTerminal />}
+          summary={<code>{item.command.slice(0, 200)}</code>}
+          aside={<Ending item={item} />}
+        >
+          <pre className="code">
+            <b>$ {item.command}</b>
+            {item.text && `\n${item.text.replace(TERMINAL_CODES, "").trimEnd()}`}
+          </pre>
+        </Fold>
+      );
+    case "patch":
+      return <Patch item={item} folder={folder} />;
+    case "tool":
+      return (
+        <>
+          <Fold icon={<Wrench />} summary={item.title} aside={<Ending item={item} />}>
+            {item.text && <pre className="code">{item.text}</pre>}
+          </Fold>
+          <Images hashes={item.images} />
+        </>
+      );
+    case "image":
+      return <Images hashes={item.images} />;
+    default:
+      // Also any type that a newer bridge has and this app does not.
+      return (
+        <p className="notice" data-state={item.state}>
+          {item.text}
+        </p>
+      );
+  }
+}
+
+export const Item = memo(function Item(props: {
+  item: TranscriptItem;
+  folder: string | undefined;
+}): ReactNode {
+  return (
+    <div data-item={props.item.type}>
+      <Content {...props} />
+    </div>
+  );
+});

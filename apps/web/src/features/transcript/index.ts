@@ -1,0 +1,2 @@
+export { UserMessage } from "./Item";
+export { TranscriptView } from "./TranscriptView";

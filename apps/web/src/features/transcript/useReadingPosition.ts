@@ -1,0 +1,80 @@
+import { type RefObject, useEffect, useLayoutEffect, useState } from "react";
+import type { Transcript } from "../../data/transcript";
+
+const FOLLOWING_PIXELS = 24;
+const AWAY_PIXELS = 400;
+const LOAD_AHEAD_PIXELS = 300;
+
+/**
+ * The scroller is reversed, so its end is at zero: new text is followed, and older pages arrive,
+ * with no script. Only growth below a reader who has scrolled back needs making up for.
+ * Returns whether the reader is far from the end.
+ */
+export function useReadingPosition(
+  ref: RefObject<HTMLElement | null>,
+  transcript: Transcript,
+  sendingId: string | undefined,
+): boolean {
+  const [isAway, setIsAway] = useState(false);
+
+  useLayoutEffect(() => {
+    const scroller = ref.current as HTMLElement;
+    const content = scroller.firstElementChild as HTMLElement;
+    const distanceFromEnd = (element: Element): number =>
+      content.getBoundingClientRect().bottom - element.getBoundingClientRect().top;
+    let anchor: { element: Element; distance: number } | null = null;
+
+    function holdTo(element: Element | null | undefined): void {
+      anchor = element ? { element, distance: distanceFromEnd(element) } : null;
+    }
+
+    function makeUpForGrowth(): void {
+      const growth = anchor?.element.isConnected
+        ? distanceFromEnd(anchor.element) - anchor.distance
+        : 0;
+      if (Math.abs(growth) >= 1) scroller.scrollTop -= growth;
+    }
+
+    function update(): void {
+      makeUpForGrowth();
+      const offset = -scroller.scrollTop;
+      const { top } = scroller.getBoundingClientRect();
+      const isFollowing = offset < FOLLOWING_PIXELS;
+      holdTo(
+        isFollowing
+          ? null
+          : [...content.querySelectorAll(":scope > [data-item]")].find(
+              (item) => item.getBoundingClientRect().bottom > top,
+            ),
+      );
+      transcript.scrollOffset = offset;
+      setIsAway(offset > AWAY_PIXELS);
+      const hiddenAbove = scroller.scrollHeight - scroller.clientHeight - offset;
+      if (hiddenAbove < (isFollowing ? 1 : LOAD_AHEAD_PIXELS + scroller.clientHeight))
+        void transcript.loadOlder();
+    }
+
+    const listening = new AbortController();
+    const { signal } = listening;
+    scroller.scrollTop = -transcript.scrollOffset;
+    scroller.addEventListener("scroll", update, { signal, passive: true });
+    // A line that is opened stays under the finger.
+    scroller.addEventListener(
+      "click",
+      ({ target }) => holdTo((target as Element).closest(".fold-line") ?? anchor?.element),
+      { signal },
+    );
+    const resizes = new ResizeObserver(update);
+    resizes.observe(content);
+    return () => {
+      listening.abort();
+      resizes.disconnect();
+    };
+  }, [ref, transcript]);
+
+  useEffect(() => {
+    if (sendingId) ref.current?.scrollTo({ top: 0 });
+  }, [ref, sendingId]);
+
+  return isAway;
+}

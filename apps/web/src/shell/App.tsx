@@ -1,0 +1,53 @@
+import "./shell.css";
+import type { SessionId } from "@lapdesk/protocol";
+import { type ReactNode, useEffect } from "react";
+import { Redirect, Route, Switch } from "wouter";
+import { HomeScreen } from "../features/home";
+import { PairingGate } from "../features/devices";
+import { deferred } from "../ui/deferred";
+import { Banners } from "./Banners";
+import { ErrorBoundary } from "./ErrorBoundary";
+
+const PRELOAD_DELAY_MS = 200;
+
+const SessionScreen = deferred(
+  async () => (await import("../features/sessions/screens")).SessionScreen,
+);
+const NewSessionScreen = deferred(
+  async () => (await import("../features/sessions/screens")).NewSessionScreen,
+);
+
+function Screens(): ReactNode {
+  useEffect(() => {
+    const timer = setTimeout(
+      () => [SessionScreen, NewSessionScreen].forEach((screen) => screen.preload()),
+      PRELOAD_DELAY_MS,
+    );
+    return () => clearTimeout(timer);
+  }, []);
+  return (
+    <Switch>
+      <Route path="/">
+        <HomeScreen />
+      </Route>
+      <Route path="/new">
+        <NewSessionScreen />
+      </Route>
+      <Route path="/session/:id">
+        {({ id }) => <SessionScreen key={id} sessionId={id as SessionId} />}
+      </Route>
+      <Redirect to="/" replace />
+    </Switch>
+  );
+}
+
+export function App(): ReactNode {
+  return (
+    <ErrorBoundary>
+      <PairingGate>
+        <Banners />
+        <Screens />
+      </PairingGate>
+    </ErrorBoundary>
+  );
+}

@@ -1,0 +1,79 @@
+import { CircleAlert, Info, WifiOff, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStore } from "zustand";
+import { useClient, useReach, useTable } from "../data/hooks";
+import { Button, IconButton } from "../ui/Button";
+import { WithCode } from "../ui/WithCode";
+
+function Banner({
+  tone,
+  icon,
+  children,
+}: {
+  tone: string;
+  icon: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="banner" data-tone={tone}>
+      {icon}
+      {children}
+    </div>
+  );
+}
+
+/** In the page's flow, so that a banner never covers a control. */
+export function Banners(): ReactNode {
+  const { notices } = useClient();
+  const shown = useStore(notices.shown);
+  const reach = useReach();
+  const agents = [...useTable("agents").values()];
+  return (
+    <div className="banners" role="status">
+      {reach === "offline" && (
+        <Banner tone="info" icon={<WifiOff />}>
+          <p>Not live. The Mac can't be reached, so this is what was last seen. Drafts are kept.</p>
+        </Banner>
+      )}
+      {reach === "outdated" && (
+        <Banner tone="error" icon={<CircleAlert />}>
+          <p>Not live. The Mac runs another version of Lapdesk, so this app has to update.</p>
+        </Banner>
+      )}
+      {reach === "live" &&
+        agents.map(
+          ({ id, problem }) =>
+            problem && (
+              <Banner key={id} tone="error" icon={<CircleAlert />}>
+                <p>
+                  <WithCode text={problem} />
+                </p>
+              </Banner>
+            ),
+        )}
+      {shown.map((notice) => (
+        <Banner
+          key={notice.text}
+          tone={notice.tone}
+          icon={notice.tone === "error" ? <CircleAlert /> : <Info />}
+        >
+          <p>
+            <WithCode text={notice.text} />
+          </p>
+          {notice.action && (
+            <Button
+              look="plain"
+              onClick={() => {
+                notices.dismiss(notice);
+                notice.action?.run();
+              }}
+            >
+              {notice.action.label}
+            </Button>
+          )}
+          <IconButton label="Dismiss" icon={X} onClick={() => notices.dismiss(notice)} />
+        </Banner>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+export default defineConfig({
+  root: import.meta.dirname,
+  publicDir: "../../public",
+  build: {
+    outDir: "../../dist/web",
+    emptyOutDir: true,
+    target: "safari17",
+    reportCompressedSize: false,
+    modulePreload: { polyfill: false },
+    // The content security policy allows no data: addresses.
+    assetsInlineLimit: 0,
+    rolldownOptions: {
+      // What Home needs is one file, so a cold start waits for one round trip.
+      output: { codeSplitting: { groups: [{ name: "shell", tags: ["$initial"] }] } },
+    },
+  },
+  worker: { format: "es" },
+  plugins: [
+    react(),
+    VitePWA({
+      strategies: "injectManifest",
+      srcDir: "src/service-worker",
+      filename: "sw.ts",
+      injectRegister: false,
+      // `npm start -- --json` may build first, and prints nothing else.
+      integration: { configureCustomSWViteBuild: (config) => void (config.logLevel = "warn") },
+      includeManifestIcons: false,
+      injectManifest: { globPatterns: ["**/*.{js,css,html,svg,png}"], rollupFormat: "iife" },
+      manifest: {
+        id: "/",
+        name: "Lapdesk",
+        short_name: "Lapdesk",
+        description: "Run your coding agents from an iPad.",
+        start_url: "/",
+        display: "standalone",
+        background_color: "#f4f4f6",
+        theme_color: "#f4f4f6",
+        icons: [
+          { src: "/icon-192.png", sizes: "192x192", type: "image/png" },
+          { src: "/icon-512.png", sizes: "512x512", type: "image/png", purpose: "any maskable" },
+        ],
+      },
+    }),
+  ],
+});

@@ -1,0 +1,88 @@
+import type { Page } from "@playwright/test";
+import { attachPen, line } from "../tests/rig/pen";
+
+interface Screen {
+  name: string;
+  inDocs?: boolean;
+  /** Goes there from the screen before it. */
+  open(page: Page): Promise<unknown>;
+}
+
+const press = (page: Page, name: string): Promise<void> =>
+  page.getByRole("button", { name, exact: true }).first().click();
+
+async function openSession(page: Page, title: string): Promise<void> {
+  await page.goto(new URL("/", page.url()).href);
+  await page.getByRole("link", { name: title }).click();
+  await page.locator("[data-item]").first().waitFor();
+}
+
+async function sketchLayout(page: Page): Promise<void> {
+  const pen = await attachPen(page);
+  const boxes = [
+    [300, 130, 880, 210],
+    [300, 240, 660, 600],
+    [690, 240, 880, 480],
+    [690, 520, 880, 600],
+  ];
+  for (const [left, top, right, bottom] of boxes) {
+    const corners = [
+      [left, top, 0.4],
+      [right, top + 4, 0.7],
+      [right - 3, bottom, 0.5],
+      [left + 2, bottom - 3, 0.8],
+      [left, top - 6, 0.3],
+    ];
+    await pen.draw(corners.slice(1).flatMap((corner, index) => line(corners[index], corner)));
+  }
+  for (const y of [300, 380, 460, 540]) {
+    await pen.draw(
+      Array.from({ length: 36 }, (_, step) => [
+        335 + step * 8,
+        y + 7 * Math.sin(step * 0.9),
+        0.3 + step / 70,
+      ]),
+    );
+  }
+}
+
+/** A tour of the demo. */
+export const SCREENS: Screen[] = [
+  { name: "pairing", open: (page) => page.getByRole("button", { name: "Connect" }).waitFor() },
+  {
+    name: "home",
+    inDocs: true,
+    async open(page) {
+      await press(page, "Connect");
+      await page.getByText("Needs approval").first().waitFor();
+    },
+  },
+  { name: "new-session", open: (page) => press(page, "New session") },
+  { name: "approval", inDocs: true, open: (page) => openSession(page, "Add a dark theme") },
+  { name: "question", open: (page) => openSession(page, "Add an order form") },
+  {
+    name: "transcript",
+    async open(page) {
+      await openSession(page, "Fix the rounding bug");
+      await page.getByRole("button", { name: "Edited src/cart.js" }).click();
+    },
+  },
+  {
+    name: "board",
+    inDocs: true,
+    async open(page) {
+      await press(page, "Draw");
+      await page.getByLabel("Board", { exact: true }).waitFor();
+      await sketchLayout(page);
+    },
+  },
+  {
+    name: "draft",
+    async open(page) {
+      await press(page, "Attach");
+      await page
+        .getByRole("textbox", { name: "Message" })
+        .fill("Lay the page out like this, with the basket on the right.");
+    },
+  },
+];
