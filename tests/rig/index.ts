@@ -35,8 +35,8 @@ export function runCli(args, env, cwd?) {
 }
 
 /** Runs a `lapdesk` subcommand that serves, and resolves once it has said where. */
-export async function spawnBridge(args, env, onLog = () => {}) {
-  const child = spawn(process.execPath, [LAPDESK, ...args, "--json"], { env });
+export async function spawnBridge(args, env, onLog = () => {}, program = LAPDESK) {
+  const child = spawn(process.execPath, [program, ...args, "--json"], { env });
   child.stderr.on("data", (data) => onLog(String(data)));
   const exited = once(child, "exit");
   const [line] = await once(createInterface(child.stdout), "line");
@@ -75,9 +75,9 @@ export async function startRig({
     folder: createSampleProject(sandbox),
     bridge: null,
 
-    async startBridge() {
+    async startBridge(program?) {
       const args = ["serve", "--port", String(network.bridgePort), "--origin", network.origin];
-      rig.bridge = await spawnBridge(args, rig.env, (text) => (rig.log += text));
+      rig.bridge = await spawnBridge(args, rig.env, (text) => (rig.log += text), program);
       network.bridgePort = rig.bridge.port;
     },
     cli: (...args) => runCli(args, rig.env),

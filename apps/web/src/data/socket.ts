@@ -35,12 +35,7 @@ export class BridgeSocket {
 
   constructor(private readonly options: SocketOptions) {
     this.socket = new WebSocket(`${options.origin.replace("http", "ws")}/api/socket`);
-    const { signal } = this.ended;
-    this.socket.addEventListener(
-      "message",
-      ({ data }: MessageEvent<string>) => this.receive(data),
-      { signal },
-    );
+    this.socket.addEventListener("message", ({ data }: MessageEvent<string>) => this.receive(data));
     // The close that follows says all there is to say.
     this.socket.addEventListener("error", () => {});
     this.expectReply();
@@ -89,6 +84,7 @@ export class BridgeSocket {
   }
 
   private receive(data: string): void {
+    if (this.ended.signal.aborted) return;
     clearTimeout(this.deadline);
     this.deadline = undefined;
     const frame = JSON.parse(data) as BridgeFrame;

@@ -63,6 +63,7 @@ export class Directory {
       ...known,
       ...described,
       title: known && described.title === UNTITLED ? known.title : described.title,
+      branch: described.branch ?? known?.branch ?? null,
     });
   }
 
@@ -162,6 +163,7 @@ export class Directory {
   /** Reads a thread's state, and returns the function that reports it. */
   private async inspect(thread: Thread): Promise<() => void> {
     const { id } = thread;
+    // A running turn reports its own state.
     if (thread.status.type === "active") return () => this.describe(thread);
 
     const isLoaded = thread.status.type !== "notLoaded";

@@ -109,6 +109,15 @@ export class CodexLink {
         this.turns.receive(message);
         await this.subscriptions.release(message.params.threadId);
         break;
+      case "item/completed":
+        this.turns.receive(message);
+        // Codex learns a new thread's branch only as it stores the first message.
+        if (
+          message.params.item.type === "userMessage" &&
+          !this.host.getSession(message.params.threadId)?.branch
+        )
+          this.refreshSoon(message.params.threadId);
+        break;
       default:
         this.turns.receive(message);
     }

@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useBridge, useReach } from "../../data/hooks";
 import { Button } from "../../ui/Button";
+import { DemoTag } from "../../ui/DemoTag";
 import { goTo } from "../../ui/navigation";
 
 export function HomeBar(): ReactNode {
@@ -10,12 +11,9 @@ export function HomeBar(): ReactNode {
   return (
     <header className="bar home-bar">
       <div className="bar-title">
-        <div className="row">
-          <h1 className="one-line">{bridge?.machine ?? "Lapdesk"}</h1>
-          {bridge?.demo && <span className="tag">Demo</span>}
-        </div>
+        <h1 className="one-line">{bridge?.machine ?? "Lapdesk"}</h1>
         <p className="reach soft" data-reach={reach}>
-          {{ live: "Live", connecting: "Connecting…" }[reach as string] ?? "Offline"}
+          {{ live: "Live", connecting: "Connecting…" }[reach as string] ?? "Offline"} <DemoTag />
         </p>
       </div>
       <Button look="primary" icon={Plus} onClick={() => goTo("/new")}>

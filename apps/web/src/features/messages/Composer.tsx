@@ -1,11 +1,12 @@
 import "./composer.css";
 import { ArrowUp, PenLine } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import { hasContent } from "../../data/drafts";
 import { useClient, useDraft } from "../../data/hooks";
 import { type Delivery, describeFailedSend } from "../../data/sender";
 import { Button } from "../../ui/Button";
 import { Problem } from "../../ui/Problem";
+import { useFittedHeight } from "../../ui/useFittedHeight";
 import { useTask } from "../../ui/useTask";
 import { openBoardFor } from "../boards";
 import { Tray } from "./Tray";
@@ -42,11 +43,7 @@ export function Composer({
   const box = useRef<HTMLTextAreaElement>(null);
   const send = (): void => task.run(() => client.sender.send(draftKey, deliver));
 
-  useLayoutEffect(() => {
-    const element = box.current as HTMLTextAreaElement;
-    element.style.height = "";
-    if (draft.text) element.style.height = `${element.scrollHeight}px`;
-  }, [draft.text]);
+  useFittedHeight(box, draft.text);
 
   return (
     <div className="composer">

@@ -3,6 +3,7 @@ import { Lock } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useClient, useReach, useRecord } from "../../data/hooks";
 import { BackButton } from "../../ui/BackButton";
+import { DemoTag } from "../../ui/DemoTag";
 import { BlockerCard } from "../blockers";
 import { WithBoard } from "../boards";
 import { PinButton } from "../layout";
@@ -60,6 +61,7 @@ export function SessionScreen({ sessionId }: { sessionId: SessionId }): ReactNod
             </div>
           )}
         </div>
+        <DemoTag />
         {session && <PinButton sessionId={sessionId} />}
       </header>
       <TranscriptView sessionId={sessionId} />

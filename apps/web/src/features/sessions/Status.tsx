@@ -35,7 +35,7 @@ export function Status({ standing, since }: { standing: Standing; since: number 
         <Icon />
       </span>
       <b className="one-line">{word}</b>
-      <span>{useAge(since)}</span>
+      <span className="status-age one-line">{useAge(since)}</span>
     </span>
   );
 }

@@ -1,0 +1,61 @@
+import { test as base } from "@playwright/test";
+import { startRig } from "../../../tests/rig";
+
+export { expect } from "@playwright/test";
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const messageBox = (page) => page.getByRole("textbox", { name: "Message" });
+export const card = (page, title) => page.getByRole("article", { name: title, exact: true });
+export const transcript = (page) => page.getByRole("region", { name: "Transcript" });
+
+export async function pairPage(page, rig) {
+  await page.goto((await rig.call("device.invite")).url);
+  await button(page, "Connect").click();
+  await page.locator('[data-reach="live"]').waitFor();
+}
+
+export async function openSession(page, rig, sessionId) {
+  await page.goto(`${rig.network.origin}/session/${sessionId}`);
+  await page.locator("[data-item]").first().waitFor();
+}
+
+export async function sendMessage(page, text) {
+  await messageBox(page).fill(text);
+  await button(page, "Send").click();
+}
+
+export const untilInstalled = (page) =>
+  page.waitForFunction(() => navigator.serviceWorker.controller);
+
+export const test = base.extend({
+  rigOptions: [{}, { option: true }],
+  rig: async ({ rigOptions }, use) => {
+    const rig = await startRig(rigOptions);
+    await use(rig);
+    await rig.close();
+    base.expect(rig.log).not.toMatch(/ fault | failed /);
+  },
+  /** A paired page on Home. An uncaught error or a breach of the content policy fails the test. */
+  app: async ({ page, rig }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on(
+      "console",
+      (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()),
+    );
+    await pairPage(page, rig);
+    await use(page);
+    base.expect(errors).toEqual([]);
+  },
+  /** Pairs one more device. */
+  pairAnother: async ({ browser, rig }, use) => {
+    const pages = [];
+    await use(async (options = {}) => {
+      const page = await browser.newPage(options);
+      pages.push(page);
+      await pairPage(page, rig);
+      return page;
+    });
+    for (const page of pages) await page.close();
+  },
+});

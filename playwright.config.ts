@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions, SIZES } from "./tests/rig/chromium";
+
+export default defineConfig({
+  testDir: "apps/web/e2e",
+  timeout: 90_000,
+  expect: { timeout: 10_000 },
+  workers: 2,
+  forbidOnly: true,
+  reporter: "dot",
+  use: {
+    launchOptions: launchOptions(),
+    viewport: SIZES.landscape,
+    hasTouch: true,
+    actionTimeout: 10_000,
+    screenshot: "only-on-failure",
+  },
+});

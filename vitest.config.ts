@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{apps,packages,tests}/**/*.test.ts"],
+    // Many of these start the real Codex, and mostly wait for it.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: 3,
+    expect: { requireAssertions: true, poll: { timeout: 15_000, interval: 20 } },
+  },
+});
