@@ -13,7 +13,7 @@ function emptyHome() {
 
 test("errors name their cause and have their exit code", async () => {
   const rig = await rigForTest();
-  const cases = [
+  const cases: Array<[string[], number, string]> = [
     [["workspace", "add", join(rig.folder, "nowhere")], 30, "does not exist"],
     [["workspace", "add", join(rig.folder, "README.md")], 30, "not a folder"],
     [["call", "session.send", "{"], 30, "not JSON"],

@@ -46,7 +46,7 @@ export class Transcript {
   private isStale = false;
   private isLoadingOlder = false;
   private newestPage: TranscriptPage | null = null;
-  private saveTimer: ReturnType<typeof setTimeout> | undefined;
+  private isSaveDue = false;
 
   constructor(
     private readonly sessionId: SessionId,
@@ -140,8 +140,10 @@ export class Transcript {
 
   private show(page: TranscriptPage): void {
     this.state.setState({ page, problem: null });
-    this.saveTimer ??= setTimeout(() => {
-      this.saveTimer = undefined;
+    if (this.isSaveDue) return;
+    this.isSaveDue = true;
+    setTimeout(() => {
+      this.isSaveDue = false;
       void this.parts.database.transcripts.put(this.worthStoring(), this.sessionId);
     }, SAVE_DELAY_MS);
   }

@@ -5,8 +5,8 @@ export function useFittedHeight(box: RefObject<HTMLTextAreaElement | null>, text
   useLayoutEffect(() => {
     const element = box.current as HTMLTextAreaElement;
     function fit(): void {
-      element.style.height = "";
-      if (text) element.style.height = `${element.scrollHeight}px`;
+      element.style.removeProperty("height");
+      if (text) element.style.setProperty("height", `${element.scrollHeight}px`);
     }
     fit();
     addEventListener("resize", fit);
