@@ -1,6 +1,27 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+
+/** Names Home's code in the page itself, so that a cold start waits for one round trip. */
+const preloadLaunch: Plugin = {
+  name: "preload-launch",
+  transformIndexHtml(_html, { bundle = {}, chunk: entry }) {
+    const launch = Object.values(bundle).find(
+      (file) => file.type === "chunk" && file.name === "launch",
+    );
+    const link = (rel: string) => (name: string) => ({
+      tag: "link",
+      attrs: { rel, crossorigin: true, href: `/${name}` },
+      injectTo: "head",
+    });
+    return [
+      ...[launch.fileName, ...launch.imports]
+        .filter((name) => name !== entry.fileName)
+        .map(link("modulepreload")),
+      ...[...launch.viteMetadata.importedCss].map(link("stylesheet")),
+    ];
+  },
+};
 
 export default defineConfig({
   root: import.meta.dirname,
@@ -13,14 +34,11 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     // The content security policy allows no data: addresses.
     assetsInlineLimit: 0,
-    rolldownOptions: {
-      // What Home needs is one file, so a cold start waits for one round trip.
-      output: { codeSplitting: { groups: [{ name: "shell", tags: ["$initial"] }] } },
-    },
   },
   worker: { format: "es" },
   plugins: [
     react(),
+    preloadLaunch,
     VitePWA({
       strategies: "injectManifest",
       srcDir: "src/service-worker",

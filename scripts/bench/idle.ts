@@ -15,7 +15,7 @@ const FLOOR_SERVER = `
   import Fastify from "fastify";
   import { z } from "zod";
   const database = new Sqlite(":memory:");
-  await Fastify().get("/", () => z.object({}).parse(database.prepare("SELECT 1").get())).listen({ host: "127.0.0.1" });`;
+  await Fastify().get("/", () => z.object({}).parse(database.prepare("SELECT 1").get())).listen({ host: "127.0.0.1", port: 0 });`;
 
 function residentMebibytes(pid: number): number {
   return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)], { encoding: "utf8" })) / 1024;

@@ -55,6 +55,7 @@ export async function pair(
   connection.start(pairing);
 }
 
+/** Loads what is stored. The caller opens the first socket, once that is on screen. */
 export async function openClient(origin: string): Promise<Client> {
   const database = openDatabase("lapdesk");
   const notices = new Notices();
@@ -87,7 +88,7 @@ export async function openClient(origin: string): Promise<Client> {
   connection.state.subscribe(({ reach }, before) => {
     if (reach === "revoked" && before.reach !== "revoked") void forgetMac(client);
   });
-  if (pairing) connection.start(pairing);
+  if (pairing) connection.state.setState({ pairing, reach: "connecting" });
   sender.settleInterrupted(notices);
   answers.start();
   return client;

@@ -10,12 +10,7 @@ import type {
   TranscriptPage,
 } from "@lapdesk/protocol";
 import { Dexie, type Table } from "dexie";
-
-export interface StoredRecord {
-  collection: Collection;
-  id: string;
-  value: object;
-}
+import type { RecordPage } from "./pages";
 
 export interface Attachment {
   id: string;
@@ -73,7 +68,7 @@ export interface Board {
 export type Database = Dexie & {
   pairing: Table<Pairing, "this">;
   cursor: Table<Cursor, "this">;
-  records: Table<StoredRecord, [Collection, string]>;
+  records: Table<RecordPage, [Collection, string]>;
   outbox: Table<Mutation, number, Omit<Mutation, "sequence">>;
   transcripts: Table<TranscriptPage, SessionId>;
   drafts: Table<Draft, string>;
@@ -89,7 +84,7 @@ export function openDatabase(name: string): Database {
   database.version(1).stores({
     pairing: "",
     cursor: "",
-    records: "[collection+id]",
+    records: "[collection+ending]",
     outbox: "++sequence",
     transcripts: "",
     drafts: "key",

@@ -1,6 +1,5 @@
 import {
   applyMutation,
-  type Collection,
   type Cursor,
   type InputOf,
   LapdeskError,
@@ -9,14 +8,9 @@ import {
   type Patch,
 } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
-import type { Database, StoredRecord } from "./database";
+import type { Database } from "./database";
+import { everyPage, pagesOf, readPages } from "./pages";
 import { NO_RECORDS, TableEditor, type Tables } from "./tables";
-
-function everyRecord(tables: Tables): StoredRecord[] {
-  return (Object.keys(tables) as Collection[]).flatMap((collection) =>
-    [...tables[collection].values()].map((value) => ({ collection, id: value.id, value })),
-  );
-}
 
 /** The device's copy of the synced records: what the Mac confirmed, with unconfirmed edits on top. */
 export class Replica {
@@ -35,10 +29,8 @@ export class Replica {
       [cursor, records, outbox],
       () => Promise.all([cursor.get("this"), records.toArray(), outbox.toArray()]),
     );
-    const editor = new TableEditor(NO_RECORDS);
-    for (const { collection, id, value } of rows) editor.apply([collection, id, value]);
     this.cursor = stored ?? null;
-    this.confirmed = editor.tables;
+    this.confirmed = readPages(rows);
     this.pending = pending;
     this.acknowledged = 0;
     this.publish();
@@ -101,20 +93,8 @@ export class Replica {
       const continues = from !== null && stored?.epoch === to.epoch && stored.revision >= from;
       await outbox.where("sequence").belowOrEqual(acknowledged).delete();
       if (continues && stored.revision >= to.revision) return;
-      if (continues) {
-        const touched = changes.map(([collection, id]) => ({
-          collection,
-          id,
-          value: tables[collection].get(id),
-        }));
-        await records.bulkPut(touched.filter(({ value }) => value) as StoredRecord[]);
-        await records.bulkDelete(
-          touched.filter(({ value }) => !value).map(({ collection, id }) => [collection, id]),
-        );
-      } else {
-        await records.clear();
-        await records.bulkPut(everyRecord(tables));
-      }
+      if (!continues) await records.clear();
+      await records.bulkPut(continues ? pagesOf(tables, changes) : everyPage(tables));
       await cursor.put(to, "this");
     });
   }

@@ -4,6 +4,9 @@ import { VList } from "virtua";
 import { standingOf } from "../sessions";
 import { SessionCard } from "./SessionCard";
 
+/** A guess, which lets the first screenful render in one pass. Rows are then measured. */
+const ROW_PIXELS = 165;
+
 type Row = { key: string; title: string } | { key: string; sessions: Session[] };
 
 function subscribeToResize(onResize: () => void): () => void {
@@ -29,7 +32,13 @@ export function CardList({
     return lines.length > 0 ? [{ key: title, title }, ...lines] : [];
   });
   return (
-    <VList data={rows} className="home-list">
+    <VList
+      data={rows}
+      className="home-list"
+      itemSize={ROW_PIXELS}
+      bufferSize={ROW_PIXELS}
+      ssrCount={Math.min(rows.length, Math.ceil(innerHeight / ROW_PIXELS))}
+    >
       {(row) =>
         "title" in row ? (
           <h2 key={row.key} className="home-heading">

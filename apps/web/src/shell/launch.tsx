@@ -1,0 +1,40 @@
+import "../ui/tokens.css";
+import "../ui/base.css";
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
+import type { Client } from "../data/client";
+import { ClientContext } from "../data/hooks";
+import { describeError } from "../data/notices";
+import { Empty } from "../ui/Empty";
+import { guardMovingTargets } from "../ui/steady-taps";
+import { App } from "./App";
+import { announceNewDevices, reconnectOnReturn } from "./lifecycle";
+import { watchForUpdates } from "./updates";
+import { followVisualViewport } from "./viewport";
+
+const container = document.querySelector("#root") as HTMLElement;
+const root = createRoot(container);
+
+function start(client: Client): void {
+  // What is stored shows first, in this very task. Everything else can follow it.
+  flushSync(() =>
+    root.render(
+      <ClientContext value={client}>
+        <App />
+      </ClientContext>,
+    ),
+  );
+  requestAnimationFrame(() => setTimeout(() => client.connection.replaceSocket()));
+  addEventListener("unhandledrejection", (event) => client.notices.report(event.reason));
+  followVisualViewport();
+  guardMovingTargets(container);
+  reconnectOnReturn(client);
+  announceNewDevices(client);
+  watchForUpdates(client);
+}
+
+export function launch(opening: Promise<Client>): void {
+  opening.then(start, (error: unknown) => {
+    root.render(<Empty title="Lapdesk can't open its storage">{describeError(error)}</Empty>);
+  });
+}
