@@ -95,6 +95,7 @@ async function play(steps) {
     wait: (milliseconds) => sleep(milliseconds),
     async reload(index) {
       clients[index].connection.close();
+      clients[index].replica.close();
       clients[index] = await open(clients[index].pairing);
     },
     async restart() {
@@ -132,7 +133,9 @@ async function play(steps) {
 
     for (const { replica, pairing } of clients) {
       const stored = new Replica(openDatabase(pairing.deviceId));
-      await stored.load();
+      await until(
+        async () => (await stored.load()) ?? stored.cursor?.revision === replica.cursor.revision,
+      );
       for (const [collection] of Object.entries(expected.tables).filter(
         ([name]) => !["agents", "bridge", "devices"].includes(name),
       )) {

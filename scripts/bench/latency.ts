@@ -35,8 +35,11 @@ export async function measureLatency({ rig, page, listeners }) {
     async send(text) {
       await page.getByRole("textbox", { name: "Message" }).fill(text);
       await watchFor(page, "main", text);
-      await sleep(REST_MS);
-      await page.getByRole("button", { name: "Send", exact: true }).click();
+      // From a timer, so that the driver's own work is over and takes no processor from Codex.
+      await page
+        .getByRole("button", { name: "Send", exact: true })
+        .evaluate((send, rest) => void setTimeout(() => send.click(), rest), REST_MS);
+      await sleep(3 * REST_MS);
       return clickedAt(page);
     },
     text: (text) => watchFor(page, '[data-item="agent"]:last-child', text),

@@ -28,6 +28,7 @@ export interface Client {
 /** What came from the Mac leaves with the credential. What the user made stays. */
 async function forgetMac({ database, replica, memory }: Client): Promise<void> {
   const { pairing, cursor, records, transcripts, blobs } = database;
+  replica.close();
   await database.transaction("rw", [pairing, cursor, records, transcripts, blobs], () =>
     Promise.all([
       pairing.clear(),

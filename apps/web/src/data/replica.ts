@@ -12,6 +12,8 @@ import type { Database } from "./database";
 import { everyPage, pagesOf, readPages } from "./pages";
 import { NO_RECORDS, TableEditor, type Tables } from "./tables";
 
+const STORE_DELAY_MS = 150;
+
 /** The device's copy of the synced records: what the Mac confirmed, with unconfirmed edits on top. */
 export class Replica {
   readonly view: StoreApi<Tables> = createStore(() => NO_RECORDS);
@@ -19,6 +21,8 @@ export class Replica {
   private confirmed = NO_RECORDS;
   private pending: Mutation[] = [];
   private acknowledged = 0;
+  private unstored: Patch | null = null;
+  private storing: Promise<void> = Promise.resolve();
 
   constructor(private readonly database: Database) {}
 
@@ -49,7 +53,26 @@ export class Replica {
     this.cursor = patch.to;
     this.acknowledged = patch.acknowledged;
     this.publish();
-    return this.store(patch, editor.tables);
+    const earlier = this.unstored;
+    this.unstored =
+      earlier && patch.from !== null
+        ? { ...patch, from: earlier.from, changes: [...earlier.changes, ...patch.changes] }
+        : patch;
+    if (!earlier) this.storing = this.storeSoon();
+    return this.storing;
+  }
+
+  /** A burst of patches is one write. Any that a crash loses first are simply fetched again. */
+  private async storeSoon(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve, STORE_DELAY_MS));
+    const patch = this.unstored;
+    this.unstored = null;
+    if (patch) await this.store(patch, this.confirmed);
+  }
+
+  /** Drops what waits to be stored. */
+  close(): void {
+    this.unstored = null;
   }
 
   /** Shows the edit at once, and resolves when it is in the outbox. */

@@ -30,13 +30,14 @@ export class CodexLink {
     this.requests = new PendingRequests(rpc, host, this.turns);
     this.disk = new DiskWatch(home, (id) => {
       // A turn on the shared server reports itself.
-      if (!this.turns.turnId(id)) this.refreshSoon(id);
+      if (!this.subscriptions.isWanted(id)) this.refreshSoon(id);
     });
     this.directory = new Directory(rpc, host, this.history, this.disk);
-    this.subscriptions = new Subscriptions(rpc, (thread, turn) => {
+    this.subscriptions = new Subscriptions(rpc, (thread, turn, wasRunning) => {
       this.directory.describe(thread);
       this.turns.join(thread.id, turn);
-      if (thread.status.type !== "active") this.refreshSoon(thread.id);
+      // It ended before Lapdesk could join, so no event will say how.
+      if (wasRunning && thread.status.type !== "active") this.refreshSoon(thread.id);
     });
     rpc.onMessage = (message) => this.inBackground(this.route(message), message.method);
   }

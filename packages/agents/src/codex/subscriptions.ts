@@ -26,12 +26,22 @@ export class Subscriptions {
 
   constructor(
     private readonly rpc: CodexRpc,
-    private readonly onJoined: (thread: Thread, newestTurn: Turn | undefined) => void,
+    private readonly onJoined: (
+      thread: Thread,
+      newestTurn: Turn | undefined,
+      wasRunning: boolean,
+    ) => void,
   ) {}
 
   /** Starting a thread subscribes its starter. */
   adopt(id: SessionId): void {
     this.entry(id).subscribed = true;
+  }
+
+  /** Whether the thread is running, or about to. */
+  isWanted(id: SessionId): boolean {
+    const entry = this.threads.get(id);
+    return entry !== undefined && (entry.active || entry.senders > 0);
   }
 
   follow(id: SessionId): Promise<void> {
@@ -76,7 +86,7 @@ export class Subscriptions {
   private reconcile(threadId: SessionId): Promise<void> {
     const entry = this.entry(threadId);
     const step = entry.queue.then(async () => {
-      const wanted = entry.active || entry.senders > 0;
+      const wanted = this.isWanted(threadId);
       if (wanted === entry.subscribed) return;
       if (wanted) await this.resume(threadId, entry);
       else await this.rpc.call("thread/unsubscribe", { threadId });
@@ -95,7 +105,7 @@ export class Subscriptions {
           thread: Thread;
           initialTurnsPage: Listing<Turn> | null;
         }>("thread/resume", { threadId, excludeTurns: true, initialTurnsPage });
-        this.onJoined(reply.thread, reply.initialTurnsPage?.data[0]);
+        this.onJoined(reply.thread, reply.initialTurnsPage?.data[0], entry.active);
         return;
       } catch (error) {
         const worthRetrying = entry.active && isRefusal(error, NOT_ON_DISK_YET);

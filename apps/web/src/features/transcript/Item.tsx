@@ -23,7 +23,7 @@ export function UserMessage({
     <div className="user-message">
       <Images hashes={images} />
       {text && <p className="bubble">{text}</p>}
-      {note && <p className="soft">{note}</p>}
+      {note && <p className="soft message-note">{note}</p>}
     </div>
   );
 }
