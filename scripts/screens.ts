@@ -13,6 +13,8 @@ const press = (page: Page, name: string): Promise<void> =>
 
 async function openSession(page: Page, title: string): Promise<void> {
   await page.goto(new URL("/", page.url()).href);
+  await press(page, "Search");
+  await page.getByRole("searchbox").fill(title);
   await page.getByRole("link", { name: title }).click();
   await page.locator("[data-item]").first().waitFor();
 }
@@ -57,7 +59,35 @@ export const SCREENS: Screen[] = [
       await page.getByText("Needs approval").first().waitFor();
     },
   },
-  { name: "new-session", open: (page) => press(page, "New session") },
+  { name: "usage", open: (page) => page.getByRole("button", { name: "Usage" }).click() },
+  {
+    name: "menu",
+    open: (page) => page.keyboard.press("Escape").then(() => press(page, "Move or unpin")),
+  },
+  {
+    name: "settings",
+    open: (page) => page.keyboard.press("Escape").then(() => press(page, "Settings")),
+  },
+  { name: "diagnostics", open: (page) => page.getByRole("link", { name: "Diagnostics" }).click() },
+  {
+    name: "queue",
+    inDocs: true,
+    async open(page) {
+      await openSession(page, "Audit the shop page");
+      await page.getByRole("textbox", { name: "Message" }).fill("Check the contrast in @sty");
+      await page.getByRole("group", { name: "Files" }).waitFor();
+    },
+  },
+  { name: "model", open: (page) => page.getByRole("button", { name: "Model:" }).click() },
+  {
+    name: "skills",
+    open: (page) => page.keyboard.press("Escape").then(() => press(page, "Skills")),
+  },
+  {
+    name: "new-session",
+    open: (page) =>
+      page.goto(new URL("/new", page.url()).href).then(() => page.getByRole("radio").waitFor()),
+  },
   { name: "approval", inDocs: true, open: (page) => openSession(page, "Add a dark theme") },
   { name: "question", open: (page) => openSession(page, "Add an order form") },
   {

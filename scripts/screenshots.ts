@@ -1,5 +1,5 @@
 // Takes the docs' pictures from the demo. With a folder as argument, takes every screen in every
-// size and theme there, for looking over.
+// size and theme there, for looking over. A pattern after that picks screens by name.
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { runCli, spawnBridge } from "../tests/rig";
 import { launchOptions, SIZES } from "../tests/rig/chromium";
 import { SCREENS } from "./screens";
 
-const reviewFolder = process.argv[2];
+const [reviewFolder, only = ""] = process.argv.slice(2);
 const folder = reviewFolder ?? "docs/images";
 const home = mkdtempSync(join(tmpdir(), "lapdesk-"));
 const env = { HOME: home, LAPDESK_HOME: home, PATH: process.env.PATH };
@@ -41,7 +41,7 @@ try {
   await page.goto(JSON.parse((await runCli(["pair", "--json"], env)).stdout).url);
   for (const { name, inDocs, open } of SCREENS) {
     await open(page);
-    if (reviewFolder || inDocs) await capture(page, name);
+    if (reviewFolder ? name.match(only) : inDocs) await capture(page, name);
   }
 } finally {
   await browser.close();

@@ -3,9 +3,10 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { askToRun, findDevCodex, inSequence, say, waitFor } from "@lapdesk/scripted-model";
+import { ask, askToRun, findDevCodex, inSequence, say, waitFor } from "@lapdesk/scripted-model";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createGate, until } from "./rig";
+import { connectToCodex } from "./rig/codex-client";
 import { rigForTest } from "./rig/vitest";
 
 const asksToAppend = (request) =>
@@ -91,6 +92,28 @@ describe("kill -9 of the bridge", () => {
     ).toEqual(["already_settled", "done"]);
     await rig.untilStatus(sessionId, "completed");
     expect(readFileSync(join(rig.folder, "ran.txt"), "utf8")).toBe("ran\n");
+  });
+
+  test("misses no question that was asked meanwhile", async () => {
+    const gate = createGate();
+    const chatter = Array.from({ length: 15 }, (_, index) => say(`Note ${index}`));
+    const script = (request) =>
+      inSequence(
+        request,
+        [waitFor(gate.opened), ask(request, { question: "Which?", options: ["A"] })],
+        chatter,
+      );
+    const rig = await rigForTest({ toolStyle: "code", script });
+    const threadId = await rig.start("Work");
+    await until(() => rig.requests[0]);
+    await rig.bridge.stop("SIGKILL");
+    gate.open();
+    const codex = await connectToCodex(rig);
+    await until(
+      async () => (await codex.call("thread/read", { threadId })).thread.status.type !== "active",
+    );
+    await rig.startBridge();
+    expect((await rig.untilBlocker()).request.fields[0].label).toBe("Which?");
   });
 
   test("during a send is settled from the transcript", async () => {

@@ -20,7 +20,7 @@ test("a thread that codex exec holds stays readable, says so, and is followed to
   const rig = await rigForTest({
     script: () => [say("So far"), waitFor(gate.opened), say("The end")],
   });
-  rig.sandbox.runCodex(["exec", "From a script"], rig.folder);
+  rig.sandbox.runCodex(["-m", "gpt-5.5", "exec", "From a script"], rig.folder);
   const { id } = await sessionTitled(rig, "From a script");
   await expect
     .poll(() => rig.session(id))
@@ -50,6 +50,37 @@ test("viewing a thread never locks it, and Lapdesk lets go of one that it ran", 
   );
   expect(exitCode).toBe(0);
   await expect.poll(async () => (await rig.items(id)).at(-1).text).toBe("Heard: From the terminal");
+});
+
+test("a message for a holder that is then killed is handed back, and never runs later", async () => {
+  const rig = await rigForTest({ script: () => [waitFor(createGate().opened)] });
+  const socket = join(rig.sandbox.root, "private.sock");
+  const holder = rig.sandbox.runCodex(["app-server", "--listen", `unix://${socket}`], rig.folder);
+  const desktop = await until(() => connectToCodex(rig, socket).catch(() => null));
+  const { thread } = await desktop.call("thread/start", { cwd: rig.folder });
+  await desktop.call("turn/start", {
+    threadId: thread.id,
+    input: [{ type: "text", text: "Held" }],
+  });
+  await expect
+    .poll(() => rig.session(thread.id))
+    .toMatchObject({ status: "elsewhere", heldBy: "another Codex app" });
+  await rig.send(thread.id, "Stale order");
+  process.kill(-holder.pid, "SIGKILL");
+  expect((await rig.untilBlocker()).request).toMatchObject({
+    type: "undelivered",
+    text: "Stale order",
+  });
+  rig.script = () => [say("Done")];
+  await rig.send(thread.id, "Fresh order");
+  await rig.untilStatus(thread.id, "completed");
+  expect(
+    (await (await connectToCodex(rig)).call("thread/queue/list", { threadId: thread.id })).data,
+  ).toEqual([]);
+  await rig.call("session.archive", { sessionId: thread.id });
+  await until(async () => !(await rig.session(thread.id)));
+  expect(await rig.blockers()).toHaveLength(1);
+  expect(rig.requests.map(({ prompt }) => prompt)).toEqual(["Held", "Fresh order"]);
 });
 
 test("sessions of other model providers are listed", async () => {

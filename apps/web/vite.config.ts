@@ -1,6 +1,7 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import manifest from "../../package.json" with { type: "json" };
 
 /** Names Home's code in the page itself, so that a cold start waits for one round trip. */
 const preloadLaunch: Plugin = {
@@ -35,6 +36,7 @@ export default defineConfig({
     // The content security policy allows no data: addresses.
     assetsInlineLimit: 0,
   },
+  define: { "import.meta.env.APP_VERSION": JSON.stringify(manifest.version) },
   worker: { format: "es" },
   plugins: [
     react(),

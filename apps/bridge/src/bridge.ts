@@ -5,10 +5,15 @@ import { LapdeskError } from "@lapdesk/protocol";
 import type { FastifyInstance } from "fastify";
 import { Dispatcher } from "./dispatch/dispatcher";
 import { Agents } from "./features/agents";
+import { usageHandlers } from "./features/agents/usage";
 import { blockerHandlers } from "./features/blockers";
 import { describeBridge } from "./features/bridge";
+import { controlHandlers } from "./features/controls";
 import { Devices } from "./features/devices";
+import { fileHandlers } from "./features/files";
 import { Courier, messageHandlers } from "./features/messages";
+import { Alerts, Push } from "./features/push";
+import { drainQueues, queueHandlers } from "./features/queue";
 import { sessionHandlers } from "./features/sessions";
 import { Outboxes } from "./features/sync";
 import { workspaceHandlers } from "./features/workspaces";
@@ -77,16 +82,24 @@ export async function startBridge({
   const agents = new Agents([codex], { records, blobs, log });
   const devices = new Devices(database, records, () => origins.public);
   const courier = new Courier(records, blobs, agents, log);
+  const alerts = new Alerts(records);
+  const push = new Push(database, records, alerts, log);
   const handlers = {
     ...blockerHandlers(records, agents, courier),
     ...describeBridge(records, { demo: options.demo, homeFolder: agentEnv.HOME ?? homedir() }),
+    ...controlHandlers(records, agents),
     ...devices.handlers,
+    ...fileHandlers(records, agents),
     ...messageHandlers(records, agents, courier),
+    ...push.handlers,
+    ...queueHandlers(records, agents, courier),
     ...sessionHandlers(records, agents),
+    ...usageHandlers(records, agents),
     ...workspaceHandlers(records),
   };
   const dispatcher = new Dispatcher(database, records, handlers, log);
   const outboxes = new Outboxes(database, records, dispatcher);
+  drainQueues(records, dispatcher);
   agents.on("ready", () => {
     dispatcher.recover().catch((error: unknown) => log("recovery failed", describeFault(error)));
   });
@@ -97,6 +110,7 @@ export async function startBridge({
     dispatcher,
     outboxes,
     devices,
+    alerts,
     origins,
     agents,
     blobs,
@@ -113,6 +127,8 @@ export async function startBridge({
     records,
     async close() {
       agents.close();
+      alerts.close();
+      push.close();
       for (const socket of http.websocketServer.clients) socket.terminate();
       await Promise.all([http.close(), control.close()]);
       database.close();

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { addFile, askToRun, callMcpTool, callTool, inSequence, say } from "@lapdesk/scripted-model";
 import { SIZES } from "../../../tests/rig/chromium";
@@ -19,17 +19,18 @@ const asking = (page, name) => page.getByRole("group", { name });
 
 test("a patch is shown whole, and declining sends the note", async ({ app, rig }) => {
   const outside = join(rig.env.HOME, "outside.txt");
+  writeFileSync(outside, "mine");
   rig.script = doing(addFile(outside, "first line\nhidden\u202Etext"));
   await openSession(app, rig, await rig.start("Write outside"));
   await expect(asking(app, "Make these changes?")).toContainText(
-    /outside.txt.*first line.*hidden‹U\+202E›text/,
+    /outside.txt.*first line.*hidden‹U\+202E›text.*Overwrite/,
   );
   await button(app, "Add a note").tap();
   await app.getByRole("textbox", { name: "Note" }).fill("Keep it in the repository");
   await button(app, "Decline").tap();
   await expect(transcript(app)).toContainText("Noted.");
   expect(rig.requests.at(-1).prompts).toEqual(["Write outside", "Keep it in the repository"]);
-  expect(existsSync(outside)).toBe(false);
+  expect(readFileSync(outside, "utf8")).toBe("mine");
 });
 
 test("several wait at once, and each closes on every device", async ({ app, rig, pairAnother }) => {

@@ -24,6 +24,12 @@ export async function sendMessage(page, text) {
   await button(page, "Send").click();
 }
 
+/** Opens a menu inside a page or a part of one, and picks an item. */
+export async function choose(scope, menu, item) {
+  await button(scope, menu).click();
+  await (scope.page?.() ?? scope).getByRole("menuitem", { name: item, exact: true }).click();
+}
+
 export const untilInstalled = (page) =>
   page.waitForFunction(() => navigator.serviceWorker.controller);
 

@@ -17,6 +17,7 @@ import { attachPen, line } from "../../../tests/rig/pen";
 import {
   button,
   card,
+  choose,
   expect,
   messageBox,
   sendMessage,
@@ -161,7 +162,7 @@ for (const toolStyle of ["direct", "code"]) {
         await context.setOffline(true);
         await page.goto(rig.network.origin);
         await expect(page.getByText("Not live.")).toBeVisible();
-        await button(card(page, "From the terminal"), "Unpin").tap();
+        await choose(card(page, "From the terminal"), "Move or unpin", "Unpin");
         await page.getByRole("link", { name: "Tidy the cart" }).tap();
         await expect(transcript(page)).toContainText("Built.");
         const asked = rig.requests.length;

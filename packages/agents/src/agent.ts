@@ -3,10 +3,15 @@ import type {
   Answer,
   Blocker,
   BlockerId,
+  Catalog,
+  ChosenSkill,
   Session,
   SessionId,
+  SessionSettings,
+  Skill,
   TranscriptEvent,
   TranscriptPage,
+  UsageWindow,
 } from "@lapdesk/protocol";
 
 /** Ends the id of a message that answers one blocker, and so leaves other questions open. */
@@ -17,6 +22,7 @@ export interface AgentMessage {
   id: string;
   text: string;
   imagePaths: string[];
+  skills: ChosenSkill[];
 }
 
 /** `pending` means that the agent may yet read the message. */
@@ -29,6 +35,8 @@ export type Log = (event: string, details?: Record<string, string | number | und
 /** Where an agent reports what it learns. It sees only its own sessions and their blockers. */
 export interface AgentHost {
   setState(state: AgentState): void;
+  setCatalog(catalog: Omit<Catalog, "id">): void;
+  setUsage(windows: UsageWindow[]): void;
   getSession(id: SessionId): Session | undefined;
   listSessions(): Session[];
   putSession(session: Omit<Session, "agentId">): void;
@@ -46,6 +54,24 @@ export interface AgentHost {
   log: Log;
 }
 
+/** What only some agents can do. */
+export interface AgentControls {
+  /** `choose` is called once the session's current settings have been reported. */
+  configure(sessionId: SessionId, choose: () => SessionSettings): Promise<void>;
+  rename(sessionId: SessionId, title: string): Promise<void>;
+  fork(sessionId: SessionId, title: string): Promise<SessionId>;
+  archive(sessionId: SessionId): Promise<void>;
+  unarchive(sessionId: SessionId): Promise<void>;
+  review(sessionId: SessionId, instructions: string): Promise<void>;
+  compact(sessionId: SessionId): Promise<void>;
+  /** Commands that outlived their turn. */
+  listCommands(sessionId: SessionId): Promise<string[]>;
+  endCommands(sessionId: SessionId): Promise<void>;
+  listSkills(folder: string): Promise<Skill[]>;
+  searchFiles(folder: string, query: string): Promise<string[]>;
+  refreshUsage(): Promise<void>;
+}
+
 /**
  * Methods reject with a `LapdeskError`: `agent_unavailable` when nothing was tried,
  * `agent_error` when the agent refused, and `outcome_unknown` when it went away before answering.
@@ -53,7 +79,8 @@ export interface AgentHost {
 export interface Agent {
   readonly id: string;
   readonly name: string;
-  readonly capabilities: AgentRecord["capabilities"];
+  readonly takes: ReadonlyArray<"images" | "steer">;
+  readonly controls: Partial<AgentControls>;
   /** Connects, and keeps reconnecting until closed. */
   start(host: AgentHost): void;
   close(): void;
@@ -63,7 +90,7 @@ export interface Agent {
     page: { cursor?: string; limit: number },
   ): Promise<TranscriptPage>;
   /** The session is listed once its first message is sent. */
-  createSession(folder: string): Promise<SessionId>;
+  createSession(folder: string, settings: SessionSettings | null): Promise<SessionId>;
   send(sessionId: SessionId, message: AgentMessage): Promise<void>;
   findMessage(sessionId: SessionId, messageId: string, sentAt: number): Promise<MessageFate>;
   stop(sessionId: SessionId): Promise<void>;

@@ -1,22 +1,34 @@
 import type * as z from "zod";
+import { agentCommands } from "./features/agents/schema";
 import { blockerCommands } from "./features/blockers/schema";
 import { bridgeCommands } from "./features/bridge/schema";
+import { controlCommands } from "./features/controls/schema";
 import { deviceCommands } from "./features/devices/schema";
+import { fileCommands } from "./features/files/schema";
 import { layoutCommands } from "./features/layout/schema";
 import { messageCommands } from "./features/messages/schema";
+import { pushCommands } from "./features/push/schema";
+import { queueCommands } from "./features/queue/schema";
 import { sessionCommands } from "./features/sessions/schema";
+import { settingsCommands } from "./features/settings/schema";
 import { transcriptCommands } from "./features/transcript/schema";
 import { workspaceCommands } from "./features/workspaces/schema";
 import type { CommandKind } from "./spec";
 
 /** The registry: every operation that Lapdesk has. */
 export const commands = {
+  ...agentCommands,
   ...blockerCommands,
   ...bridgeCommands,
+  ...controlCommands,
   ...deviceCommands,
+  ...fileCommands,
   ...layoutCommands,
   ...messageCommands,
+  ...pushCommands,
+  ...queueCommands,
   ...sessionCommands,
+  ...settingsCommands,
   ...transcriptCommands,
   ...workspaceCommands,
 };

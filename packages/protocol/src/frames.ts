@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Failure, Outcome } from "./errors";
+import type { Alert } from "./features/push/schema";
 import type { TranscriptEvent } from "./features/transcript/schema";
 import { Id, SessionId } from "./ids";
 import { MAX_MUTATIONS_PER_PUSH } from "./limits";
@@ -27,6 +28,8 @@ export const DeviceFrame = z.discriminatedUnion("type", [
   }),
   z.strictObject({ ...command, type: z.literal("call"), callId: z.int(), actionId: Id.optional() }),
   z.strictObject({ type: z.literal("watch"), sessionId: SessionId.nullable() }),
+  /** The app is on screen and has shown this, so no notification is needed. */
+  z.strictObject({ type: z.literal("seen"), alertId: z.int() }),
   z.strictObject({ type: z.literal("ping") }),
 ]);
 export type DeviceFrame = z.infer<typeof DeviceFrame>;
@@ -39,4 +42,5 @@ export type BridgeFrame =
   /** A mutation was refused. It still counts as acknowledged. */
   | { type: "refused"; error: Failure }
   | { type: "error"; error: Failure }
+  | { type: "alert"; alert: Alert }
   | { type: "pong" };

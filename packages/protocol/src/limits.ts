@@ -12,3 +12,6 @@ export const MAX_MESSAGE_CHARACTERS = 500_000;
 export const MAX_MESSAGE_IMAGES = 12;
 export const MAX_MUTATIONS_PER_PUSH = 200;
 export const MAX_NAME_CHARACTERS = 80;
+export const MAX_TITLE_CHARACTERS = 140;
+export const MAX_QUEUED_MESSAGES = 100;
+export const MAX_OPENED_FILE_BYTES = 25 * MIB;

@@ -22,11 +22,28 @@ function replyTo(request: ModelRequest, script: Script): Reply {
   return [{ type: "call", tool: "wait", input: { cell_id: request.runningCell }, direct: true }];
 }
 
+/** Usage limits, in the headers that OpenAI sends them in. */
+function describeUsage(): Record<string, number> {
+  const windows = [
+    { name: "primary", usedPercent: 28, minutes: 5 * 60 },
+    { name: "secondary", usedPercent: 12, minutes: 7 * 24 * 60 },
+  ];
+  return Object.fromEntries(
+    windows.flatMap(({ name, usedPercent, minutes }) => [
+      [`x-codex-${name}-used-percent`, usedPercent],
+      [`x-codex-${name}-window-minutes`, minutes],
+      [`x-codex-${name}-reset-at`, Math.round(Date.now() / 1000 + (minutes * 60) / 2)],
+    ]),
+  );
+}
+
 /** Serves the Responses API on loopback, answering from a script. */
 export async function startScriptedModel(
   script: Script,
   observer: ModelObserver = {},
 ): Promise<ScriptedModel> {
+  const usageHeaders = describeUsage();
+
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     if (incoming.method !== "POST" || incoming.url !== "/v1/responses") {
       response.writeHead(404).end();
@@ -35,8 +52,8 @@ export async function startScriptedModel(
     const body = (await json(incoming)) as RequestBody;
     const request = readRequest(String(incoming.headers["thread-id"]), body);
     observer.onRequest?.(request);
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    for await (const event of streamReply(replyTo(request, script), request.toolStyle)) {
+    response.writeHead(200, { "content-type": "text/event-stream", ...usageHeaders });
+    for await (const event of streamReply(replyTo(request, script), request)) {
       if (response.destroyed) return;
       observer.onEvent?.(event);
       response.write(`data: ${JSON.stringify(event)}\n\n`);

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ToolStyle } from "./request";
+import type { ModelRequest, ToolStyle } from "./request";
 import type { Step } from "./steps";
+
+const CHARACTERS_PER_TOKEN = 4;
 
 type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
 
@@ -47,7 +49,10 @@ function toolCall({ tool, input, namespace, direct }: StepOf<"call">, style: Too
     : { ...call, type: "function_call", name: tool, namespace, arguments: JSON.stringify(input) };
 }
 
-export async function* streamReply(reply: Step[], style: ToolStyle): AsyncGenerator<StreamEvent> {
+export async function* streamReply(
+  reply: Step[],
+  { toolStyle: style, body }: ModelRequest,
+): AsyncGenerator<StreamEvent> {
   for (const step of reply) {
     switch (step.type) {
       case "say":
@@ -67,5 +72,9 @@ export async function* streamReply(reply: Step[], style: ToolStyle): AsyncGenera
         return;
     }
   }
-  yield { type: "response.completed", response: { id: `resp_${randomUUID()}` } };
+  const tokens = Math.ceil(
+    JSON.stringify(body).replace(/base64,[^"]*/g, "").length / CHARACTERS_PER_TOKEN,
+  );
+  const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens };
+  yield { type: "response.completed", response: { id: `resp_${randomUUID()}`, usage } };
 }

@@ -3,7 +3,7 @@ import { findCodexProblem, userEnvironment } from "@lapdesk/agents";
 import { type OutputOf, unwrap } from "@lapdesk/protocol";
 import type { Command } from "commander";
 import { type Bridge, startBridge } from "../bridge";
-import { logToStandardError } from "../log";
+import { describeFault, logToStandardError } from "../log";
 import { findStateFolder, makePrivateFolder } from "../state-folder";
 import { LOCAL_OWNER } from "../transports/control-socket";
 import { VERSION } from "../version";
@@ -61,6 +61,8 @@ export async function serve(program: Command, { port, origin }: ServeOptions): P
     log: logToStandardError,
   });
   closeOnSignal(() => bridge.close());
+  // Background work can fail on a full disk. Its transaction is undone, and the rest keeps serving.
+  process.on("uncaughtException", (error) => logToStandardError("fault", describeFault(error)));
 
   // A service's output is a log file that agents can read, and an invitation there is a secret.
   const isWatched = process.stdout.isTTY || wantsJson(program) || program.args[0] === "start";

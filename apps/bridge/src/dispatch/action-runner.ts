@@ -83,7 +83,11 @@ export class ActionRunner {
       }
       outcome = {
         ok: true,
-        value: await action.run(input, { id, begin: (target) => record(target, null) }),
+        value: await action.run(input, {
+          id,
+          caller: entry.caller,
+          begin: (target) => record(target, null),
+        }),
       };
     } catch (error) {
       outcome = { ok: false, error: toFailure(error, log) };

@@ -11,6 +11,7 @@ export interface Intent {
 
 export interface RunningAction {
   id: string;
+  caller: Caller;
   /** Records the intent. Call it just before the effect: until then a crash leaves no trace. */
   begin(target: Target): void;
 }

@@ -24,6 +24,15 @@ export const MIGRATIONS: string[] = [
 
   CREATE TABLE mutation_counters (device_id TEXT PRIMARY KEY, sequence INTEGER NOT NULL) STRICT;
 
+  CREATE TABLE push_keys (public_key TEXT NOT NULL, private_key TEXT NOT NULL) STRICT;
+  CREATE TABLE push_subscriptions (
+    device_id TEXT PRIMARY KEY,
+    address TEXT NOT NULL,
+    is_gone INTEGER NOT NULL,
+    sent_at INTEGER,
+    problem TEXT
+  ) STRICT;
+
   CREATE TABLE ledger (
     id TEXT PRIMARY KEY,
     command TEXT NOT NULL,

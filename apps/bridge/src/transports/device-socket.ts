@@ -1,5 +1,6 @@
 import type { Log } from "@lapdesk/agents";
 import {
+  type Alert,
   type BridgeFrame,
   DeviceFrame,
   type Failure,
@@ -13,6 +14,7 @@ import type { WebSocket } from "ws";
 import type { Dispatcher } from "../dispatch/dispatcher";
 import { parseOrRefuse, toFailure } from "../dispatch/failure";
 import type { Devices } from "../features/devices";
+import type { Alerts } from "../features/push";
 import type { Outboxes } from "../features/sync";
 import type { Commit, RecordStore } from "../store/record-store";
 
@@ -30,6 +32,7 @@ export interface SocketParts {
   dispatcher: Dispatcher;
   outboxes: Outboxes;
   devices: Devices;
+  alerts: Alerts;
   log: Log;
 }
 
@@ -71,6 +74,10 @@ export class DeviceSocket {
     }
     this.acknowledged = this.parts.outboxes.acknowledged(this.deviceId);
     this.send({ type: "patch", ...commit, acknowledged: this.acknowledged });
+  }
+
+  sendAlert(alert: Alert): void {
+    if (this.deviceId) this.send({ type: "alert", alert });
   }
 
   sendTranscriptEvent(sessionId: SessionId, event: TranscriptEvent): void {
@@ -117,6 +124,9 @@ export class DeviceSocket {
         throw new LapdeskError("bad_frame", "This socket has already said hello.");
       case "ping":
         this.send({ type: "pong" });
+        break;
+      case "seen":
+        this.parts.alerts.acknowledge(frame.alertId);
         break;
       case "watch":
         this.watching = frame.sessionId;

@@ -46,6 +46,9 @@ async function routeSocket(server: FastifyInstance, parts: HttpParts): Promise<v
   parts.records.on("commit", (commit) => {
     for (const socket of sockets) socket.sendCommit(commit);
   });
+  parts.alerts.on("raised", (alert) => {
+    for (const socket of sockets) socket.sendAlert(alert);
+  });
   parts.agents.on("transcript", (sessionId, event) => {
     for (const socket of sockets) socket.sendTranscriptEvent(sessionId, event);
   });

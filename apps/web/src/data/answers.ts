@@ -1,10 +1,11 @@
-import type { Answer, Blocker, BlockerId } from "@lapdesk/protocol";
+import type { Answer, Blocker, BlockerId, OutputOf } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Commands } from "./commands";
 import type { AnswerDraft, Database } from "./database";
 import type { Drafts } from "./drafts";
 import type { Notices } from "./notices";
 import type { Replica } from "./replica";
+import { saving } from "./saving";
 
 type AnswerDrafts = ReadonlyMap<BlockerId, AnswerDraft>;
 
@@ -63,7 +64,11 @@ export class Answers {
 
   private async conclude(blockerId: BlockerId, outcome: Promise<unknown>): Promise<void> {
     try {
-      await outcome;
+      if (((await outcome) as OutputOf<"blocker.answer">).onlyNote) {
+        const text =
+          "Your note was sent, but the request may have been answered elsewhere first. The transcript shows how it ended.";
+        this.parts.notices.show({ tone: "info", text, stays: true });
+      }
     } catch (error) {
       const draft = this.all.getState().get(blockerId);
       if (draft) void this.put({ ...draft, actionId: null });
@@ -90,7 +95,8 @@ export class Answers {
 
   private async put(draft: AnswerDraft): Promise<void> {
     this.all.setState((all) => new Map(all).set(draft.blockerId, draft), true);
-    await this.parts.database.answers.put(draft);
+    const { database } = this.parts;
+    await saving(database, () => database.answers.put(draft));
   }
 
   private forget(blockerId: BlockerId): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Connection } from "./connection";
 import type { Database, StoredBlob } from "./database";
 import { request } from "./http";
+import { saving } from "./saving";
 
 async function sha256(bytes: ArrayBuffer): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
@@ -17,7 +18,9 @@ export class Blobs {
   async save(content: Blob): Promise<string> {
     const bytes = await content.arrayBuffer();
     const hash = await sha256(bytes);
-    await this.database.blobs.put({ hash, bytes, mediaType: content.type, isCopy: 0 });
+    await saving(this.database, () =>
+      this.database.blobs.put({ hash, bytes, mediaType: content.type, isCopy: 0 }),
+    );
     return hash;
   }
 

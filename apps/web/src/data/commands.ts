@@ -7,7 +7,7 @@ import {
   unwrap,
 } from "@lapdesk/protocol";
 import type { Connection, ConnectionState } from "./connection";
-import { unreachable } from "./http";
+import { readValue, request, unreachable } from "./http";
 
 /** A tap just after returning to the app waits this long for the new socket. */
 const CONNECTING_GRACE_MS = 2000;
@@ -35,6 +35,26 @@ export class Commands {
     return unwrap(outcome) as OutputOf<Name>;
   }
 
+  /** For an answer large enough to hold up the socket. */
+  queryOverHttp<Name extends QueryName>(
+    name: Name,
+    input: ArgumentsOf<Name>,
+  ): Promise<OutputOf<Name>> {
+    const { origin, state } = this.connection;
+    const init = {
+      method: "POST",
+      body: JSON.stringify(input),
+      headers: { "content-type": "application/json" },
+    };
+    return readValue(
+      request(`${origin}/api/v1/${name}`, state.getState().pairing?.credential ?? null, init),
+    );
+  }
+
+  untilLive(): Promise<void> {
+    return this.until(({ reach }) => reach === "live");
+  }
+
   /** Sent once. If the reply is lost, this waits until the Mac can say what happened. */
   async act<Name extends ActionName>(
     name: Name,
@@ -48,7 +68,7 @@ export class Commands {
 
   async settle(actionId: string): Promise<unknown> {
     for (;;) {
-      await this.until(({ reach }) => reach === "live");
+      await this.untilLive();
       const outcome = await this.connection.call({ name: "action.settle", input: { actionId } });
       if (!isUnknown(outcome)) return unwrap(outcome);
       await pause(SETTLE_RETRY_MS);

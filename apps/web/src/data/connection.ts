@@ -1,4 +1,5 @@
 import {
+  type Alert,
   type BridgeFrame,
   type DeviceFrame,
   failed,
@@ -26,6 +27,7 @@ export type Reach = "unpaired" | "connecting" | "live" | "offline" | "revoked" |
 export interface ConnectionState {
   reach: Reach;
   pairing: Pairing | null;
+  isSocketBlocked: boolean;
 }
 
 type Call = Omit<Extract<DeviceFrame, { type: "call" }>, "type" | "callId">;
@@ -35,7 +37,12 @@ export class Connection {
   readonly state: StoreApi<ConnectionState> = createStore<ConnectionState>(() => ({
     reach: "unpaired",
     pairing: null,
+    isSocketBlocked: false,
   }));
+  /** Returns whether the user has seen it. */
+  onAlert: (alert: Alert) => boolean = () => false;
+  /** Hears each sign that a layer works. */
+  onReach: (layer: "mac" | "socket") => void = () => {};
   private socket: BridgeSocket | null = null;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private failures = 0;
@@ -121,6 +128,9 @@ export class Connection {
       case "transcript":
         if (frame.sessionId === this.watcher?.sessionId) this.watcher.listener(frame.event);
         break;
+      case "alert":
+        if (this.onAlert(frame.alert)) this.socket?.send({ type: "seen", alertId: frame.alert.id });
+        break;
       case "refused":
         this.report(frame.error);
         break;
@@ -128,6 +138,7 @@ export class Connection {
         if (this.isLive && frame.error.code !== "unauthorized") this.report(frame.error);
         break;
       case "pong":
+        this.noteWorking();
         // An edit that the Mac could not store is still in the outbox.
         this.push().catch(this.report);
     }
@@ -142,6 +153,7 @@ export class Connection {
     const isFirst = !this.isLive;
     if (isFirst) {
       this.failures = 0;
+      this.noteWorking();
       this.state.setState({ reach: "live" });
       if (this.watcher) this.announceWatch();
     }
@@ -154,7 +166,15 @@ export class Connection {
     if (this.isLive && mutations.length > 0) this.socket?.send({ type: "push", mutations });
   }
 
-  private handleEnd({ refusal }: SocketEnding): void {
+  private noteWorking(): void {
+    this.onReach("mac");
+    this.onReach("socket");
+  }
+
+  private handleEnd({ refusal, isBlocked }: SocketEnding): void {
+    if (isBlocked) this.onReach("mac");
+    if (isBlocked !== this.state.getState().isSocketBlocked)
+      this.state.setState({ isSocketBlocked: isBlocked });
     if (refusal?.code === "unauthorized") {
       this.drop("revoked");
       this.state.setState({ pairing: null });

@@ -1,12 +1,14 @@
 import type { BoardElement } from "@lapdesk/ink";
 import type {
   BlockerId,
+  ChosenSkill,
   Collection,
   Cursor,
   FieldValue,
   Mutation,
   Pairing,
   SessionId,
+  SessionSettings,
   TranscriptPage,
 } from "@lapdesk/protocol";
 import { Dexie, type Table } from "dexie";
@@ -23,6 +25,7 @@ export interface Attachment {
 export interface DraftContent {
   text: string;
   attachments: Attachment[];
+  skills: ChosenSkill[];
 }
 
 export interface Draft extends DraftContent {
@@ -32,6 +35,8 @@ export interface Draft extends DraftContent {
   sending: (DraftContent & { actionId: string }) | null;
   /** Where a new session is to start. */
   folder?: string;
+  /** What a new session is to start with. */
+  settings?: Partial<SessionSettings>;
   /** A sketch that was begun and not attached. */
   boardId?: string;
   /** The blocker whose unread message was last put back here. */

@@ -1,8 +1,10 @@
+import type { Message } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Database, Draft, DraftContent } from "./database";
+import { saving } from "./saving";
 
 export const NEW_SESSION = "new";
-export const NO_CONTENT: DraftContent = { text: "", attachments: [] };
+export const NO_CONTENT: DraftContent = { text: "", attachments: [], skills: [] };
 
 export function hasContent({ text, attachments }: DraftContent): boolean {
   return text.trim() !== "" || attachments.length > 0;
@@ -12,6 +14,22 @@ export function joinContent(first: DraftContent, second: DraftContent): DraftCon
   return {
     text: [first.text, second.text].filter(Boolean).join("\n\n"),
     attachments: [...first.attachments, ...second.attachments],
+    skills: [
+      ...new Map([...first.skills, ...second.skills].map((skill) => [skill.id, skill])).values(),
+    ],
+  };
+}
+
+/** For a message that the Mac hands back. */
+export function toDraftContent({
+  text,
+  images,
+  skills = [],
+}: Pick<Message, "text" | "images"> & Partial<Message>): DraftContent {
+  return {
+    text,
+    skills,
+    attachments: images.map((hash) => ({ id: crypto.randomUUID(), images: [hash], boardId: null })),
   };
 }
 
@@ -41,7 +59,7 @@ export class Drafts {
     const draft = { ...this.get(key), ...fields };
     this.show(draft);
     this.otherWindows.postMessage(draft);
-    await this.database.drafts.put(draft);
+    await saving(this.database, () => this.database.drafts.put(this.get(key)));
   }
 
   append(key: string, content: Partial<DraftContent>): Promise<void> {

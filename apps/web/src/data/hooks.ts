@@ -1,4 +1,10 @@
-import type { BridgeRecord, Collection, Records } from "@lapdesk/protocol";
+import {
+  type BridgeRecord,
+  type Collection,
+  DEFAULT_PREFERENCES,
+  type Preferences,
+  type Records,
+} from "@lapdesk/protocol";
 import { createContext, use, useState } from "react";
 import { useStore } from "zustand";
 import type { Client } from "./client";
@@ -48,4 +54,8 @@ export function useRemembered<Value>(key: string, initial: Value): [Value, (valu
     setValue(next);
   }
   return [value, remember];
+}
+
+export function usePreferences(): Preferences {
+  return useRecord("preferences", "this") ?? DEFAULT_PREFERENCES;
 }

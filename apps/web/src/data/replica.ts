@@ -10,6 +10,7 @@ import {
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Database } from "./database";
 import { everyPage, pagesOf, readPages } from "./pages";
+import { saving } from "./saving";
 import { NO_RECORDS, TableEditor, type Tables } from "./tables";
 
 const STORE_DELAY_MS = 150;
@@ -67,7 +68,8 @@ export class Replica {
     await new Promise((resolve) => setTimeout(resolve, STORE_DELAY_MS));
     const patch = this.unstored;
     this.unstored = null;
-    if (patch) await this.store(patch, this.confirmed);
+    const tables = this.confirmed;
+    if (patch) await saving(this.database, () => this.store(patch, tables));
   }
 
   /** Drops what waits to be stored. */
@@ -81,7 +83,9 @@ export class Replica {
     this.pending.push(mutation);
     this.publish();
     try {
-      mutation.sequence = await this.database.outbox.add({ name, input });
+      mutation.sequence = await saving(this.database, () =>
+        this.database.outbox.add({ name, input }),
+      );
     } catch (error) {
       mutation.sequence = 0;
       this.publish();

@@ -14,7 +14,7 @@ import { describeError, type Notices } from "./notices";
 /** The action that carries a message. */
 export type Delivery = (message: Message, actionId: string) => Promise<Receipt>;
 
-function toMessage({ text, attachments }: DraftContent): Message {
+function toMessage({ text, attachments, skills }: DraftContent): Message {
   const images = attachments.flatMap((attachment) => attachment.images);
   if (text.length > MAX_MESSAGE_CHARACTERS) {
     throw new LapdeskError(
@@ -28,7 +28,7 @@ function toMessage({ text, attachments }: DraftContent): Message {
       `A message can hold ${MAX_MESSAGE_IMAGES} images, and this has ${images.length}.`,
     );
   }
-  return { text, images };
+  return { text, images, skills };
 }
 
 export function describeFailedSend(error: unknown): string {
@@ -48,12 +48,18 @@ export class Sender {
     await this.commands.requireLive();
     const draft = this.drafts.get(key);
     if (draft.sending || !hasContent(draft)) return null;
-    const content = joinContent(draft, NO_CONTENT);
+    // A skill needs words to act on, so it stays armed through a message of images alone.
+    const stillArmed = draft.text.trim() ? [] : draft.skills;
+    const content = {
+      text: draft.text,
+      attachments: draft.attachments,
+      skills: stillArmed.length > 0 ? [] : draft.skills,
+    };
     const message = toMessage(content);
     const actionId = crypto.randomUUID();
     // The id is stored before anything leaves, so that a reload can ask what became of it.
     const delivery = this.drafts
-      .update(key, { ...NO_CONTENT, sending: { ...content, actionId } })
+      .update(key, { ...NO_CONTENT, skills: stillArmed, sending: { ...content, actionId } })
       .then(() => Promise.all(message.images.map((hash) => this.blobs.upload(hash))))
       .then(() => deliver(message, actionId));
     return this.conclude(key, actionId, delivery);

@@ -15,6 +15,8 @@ const SILENCE_LIMIT_MS = 8000;
 export interface SocketEnding {
   /** The bridge's reason, when it gave one. */
   refusal: Failure | null;
+  /** The Mac gave a ticket over HTTP, and yet no frame came. */
+  isBlocked: boolean;
 }
 
 export interface SocketOptions {
@@ -32,6 +34,7 @@ export class BridgeSocket {
   private readonly pinger = setInterval(() => this.ping(), PING_EVERY_MS);
   private deadline: ReturnType<typeof setTimeout> | undefined;
   private refusal: Failure | null = null;
+  private progress: "none" | "ticket" | "frames" = "none";
 
   constructor(private readonly options: SocketOptions) {
     this.socket = new WebSocket(`${options.origin.replace("http", "ws")}/api/socket`);
@@ -76,6 +79,7 @@ export class BridgeSocket {
     const { ticket } = await readValue<{ ticket: string }>(
       request(`${origin}/api/ticket`, credential, { method: "POST", signal }),
     );
+    this.progress = "ticket";
     await Promise.race([opened, closed]);
     if (this.socket.readyState === WebSocket.OPEN)
       this.send({ type: "hello", protocol: PROTOCOL_VERSION, ticket, cursor });
@@ -87,6 +91,7 @@ export class BridgeSocket {
     if (this.ended.signal.aborted) return;
     clearTimeout(this.deadline);
     this.deadline = undefined;
+    this.progress = "frames";
     const frame = JSON.parse(data) as BridgeFrame;
     this.refusal = frame.type === "error" ? frame.error : null;
     this.options.onFrame(frame);
@@ -99,6 +104,6 @@ export class BridgeSocket {
   private end(): void {
     if (this.ended.signal.aborted) return;
     this.close();
-    this.options.onEnd({ refusal: this.refusal });
+    this.options.onEnd({ refusal: this.refusal, isBlocked: this.progress === "ticket" });
   }
 }

@@ -6,11 +6,17 @@ export const NO_RECORDS: Tables = {
   agents: new Map(),
   blockers: new Map(),
   bridge: new Map(),
+  catalogs: new Map(),
   devices: new Map(),
+  groups: new Map(),
   outgoing: new Map(),
   pins: new Map(),
+  preferences: new Map(),
+  presets: new Map(),
+  queue: new Map(),
   readMarks: new Map(),
   sessions: new Map(),
+  usage: new Map(),
   workspaces: new Map(),
 };
 

@@ -5,6 +5,7 @@ import {
   type PrecacheEntry,
 } from "workbox-precaching";
 import { NavigationRoute, registerRoute } from "workbox-routing";
+import { showPushes } from "./notifications";
 
 declare const self: ServiceWorkerGlobalScope & { __WB_MANIFEST: PrecacheEntry[] };
 
@@ -17,6 +18,7 @@ registerRoute(
   }),
 );
 
+showPushes();
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("message", (event) => {
   if ((event.data as { type?: string }).type === "SKIP_WAITING") void self.skipWaiting();

@@ -17,6 +17,11 @@ const NewSessionScreen = deferred(
   async () => (await import("../features/sessions/screens")).NewSessionScreen,
 );
 
+const SettingsScreen = deferred(async () => (await import("../features/settings")).SettingsScreen);
+const DiagnosticsScreen = deferred(
+  async () => (await import("../features/settings")).DiagnosticsScreen,
+);
+
 function Screens(): ReactNode {
   useEffect(() => {
     const timer = setTimeout(
@@ -35,6 +40,12 @@ function Screens(): ReactNode {
       </Route>
       <Route path="/session/:id">
         {({ id }) => <SessionScreen key={id} sessionId={id as SessionId} />}
+      </Route>
+      <Route path="/settings">
+        <SettingsScreen />
+      </Route>
+      <Route path="/settings/diagnostics">
+        <DiagnosticsScreen />
       </Route>
       <Redirect to="/" replace />
     </Switch>

@@ -1,8 +1,9 @@
 import { CircleAlert, Info, WifiOff, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
-import { useClient, useReach, useTable } from "../data/hooks";
+import { useClient, useTable } from "../data/hooks";
 import { Button, IconButton } from "../ui/Button";
+import { goTo } from "../ui/navigation";
 import { WithCode } from "../ui/WithCode";
 
 function Banner({
@@ -24,15 +25,22 @@ function Banner({
 
 /** In the page's flow, so that a banner never covers a control. */
 export function Banners(): ReactNode {
-  const { notices } = useClient();
+  const { notices, connection } = useClient();
   const shown = useStore(notices.shown);
-  const reach = useReach();
+  const { reach, isSocketBlocked } = useStore(connection.state);
   const agents = [...useTable("agents").values()];
   return (
     <div className="banners" role="status">
       {reach === "offline" && (
         <Banner tone="info" icon={<WifiOff />}>
-          <p>Not live. The Mac can't be reached, so this is what was last seen. Drafts are kept.</p>
+          <p>
+            Not live.{" "}
+            {isSocketBlocked ? "The live connection is blocked" : "The Mac can't be reached"}, so
+            this is what was last seen. Drafts are kept.
+          </p>
+          <Button look="plain" onClick={() => goTo("/settings/diagnostics")}>
+            Why?
+          </Button>
         </Banner>
       )}
       {reach === "outdated" && (

@@ -5,9 +5,11 @@ import { createRoot } from "react-dom/client";
 import type { Client } from "../data/client";
 import { ClientContext } from "../data/hooks";
 import { describeError } from "../data/notices";
+import { answerAlerts, recheckPush } from "../features/push";
 import { Empty } from "../ui/Empty";
 import { guardMovingTargets } from "../ui/steady-taps";
 import { App } from "./App";
+import { followPreferences } from "./appearance";
 import { announceNewDevices, reconnectOnReturn } from "./lifecycle";
 import { watchForUpdates } from "./updates";
 import { followVisualViewport } from "./viewport";
@@ -16,6 +18,7 @@ const container = document.querySelector("#root") as HTMLElement;
 const root = createRoot(container);
 
 function start(client: Client): void {
+  followPreferences(client);
   // What is stored shows first, in this very task. Everything else can follow it.
   flushSync(() =>
     root.render(
@@ -31,6 +34,8 @@ function start(client: Client): void {
   reconnectOnReturn(client);
   announceNewDevices(client);
   watchForUpdates(client);
+  answerAlerts(client);
+  void recheckPush(client);
 }
 
 export function launch(opening: Promise<Client>): void {

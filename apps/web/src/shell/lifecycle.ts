@@ -1,6 +1,8 @@
 import type { Client } from "../data/client";
+import { note } from "../data/local";
 
 export function reconnectOnReturn({ connection }: Client): void {
+  connection.onReach = (layer) => note(layer === "mac" ? "macReachedAt" : "liveAt", Date.now());
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) connection.replaceSocket();
   });

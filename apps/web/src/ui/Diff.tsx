@@ -1,6 +1,7 @@
 import "./diff.css";
 import { countChangedLines, type FileChange, parseDiff } from "@lapdesk/protocol";
 import { memo, type ReactNode } from "react";
+import { Button } from "./Button";
 import { Exact } from "./Exact";
 import { relativeTo } from "./paths";
 
@@ -20,9 +21,11 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
 export const Diff = memo(function Diff({
   change,
   folder,
+  onOpen,
 }: {
   change: FileChange;
   folder: string | undefined;
+  onOpen?(path: string): void;
 }): ReactNode {
   const lines = parseDiff(change.diff);
   const groups = Array.from({ length: Math.ceil(lines.length / ROWS_PER_GROUP) }, (_, index) =>
@@ -40,6 +43,11 @@ export const Diff = memo(function Diff({
         {KINDS[change.kind] && <span className="tag">{KINDS[change.kind]}</span>}
         <span className="spacer" />
         <LineCounts {...countChangedLines([change])} />
+        {onOpen && (
+          <Button look="plain" onClick={() => onOpen(change.movedTo ?? change.path)}>
+            Open
+          </Button>
+        )}
       </figcaption>
       {groups.map((group, groupIndex) => (
         <div key={groupIndex} className={groupIndex > 0 ? "diff-later" : undefined}>

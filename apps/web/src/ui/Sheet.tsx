@@ -11,7 +11,10 @@ interface SheetProps {
 
 export function Sheet({ title, size = "small", onClose, children }: SheetProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    (dialog.current?.querySelector<HTMLElement>("[data-focus]") ?? dialog.current)?.focus();
+  }, []);
   return (
     <dialog
       ref={dialog}

@@ -16,3 +16,8 @@ export function goBack(parent: string): void {
   if (history.state === FROM_INSIDE) history.back();
   else replaceWith(parent);
 }
+
+/** Shows one of the open session's files. */
+export function openFile(path: string): void {
+  goTo(`${location.pathname}?${new URLSearchParams({ file: path }).toString()}`);
+}

@@ -4,9 +4,9 @@ import { toBlockerId, toQuestionField } from "./requests";
 import type { Item } from "./wire";
 
 /** A question found in a thread this old is history, and no longer asks for anything. */
-const QUESTION_LIFETIME_MS = 24 * 60 * 60_000;
+export const QUESTION_LIFETIME_MS = 24 * 60 * 60_000;
 
-function supersedesQuestions(item: Item): boolean {
+export function supersedesQuestions(item: Item): boolean {
   return item.type === "userMessage" && !item.clientId?.endsWith(ANSWER_SUFFIX);
 }
 

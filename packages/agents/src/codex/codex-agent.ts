@@ -4,23 +4,27 @@ import {
   type BlockerId,
   LapdeskError,
   type SessionId,
+  type SessionSettings,
   type TranscriptPage,
 } from "@lapdesk/protocol";
-import type { Agent, AgentHost, AgentMessage, MessageFate } from "../agent";
+import type { Agent, AgentControls, AgentHost, AgentMessage, MessageFate } from "../agent";
+import { configureThread, createControls, HELD_ELSEWHERE } from "./controls";
 import type { CodexSetup } from "./launcher";
 import { CODEX_EXEC } from "./lock-holder";
 import { isRefusal } from "./rpc";
+import { toSkillInput } from "./skills";
 import { CodexSupervisor } from "./supervisor";
-import type { Listing, Thread } from "./wire";
+import { describeSettings } from "./threads";
+import type { Listing, LoadedThread, Thread } from "./wire";
 
-const HELD_ELSEWHERE = /already has an active writer/;
 const NO_SUCH_THREAD = /thread not (loaded|found)|no rollout found/;
 
 /** Codex, through its shared app-server. */
 export class CodexAgent implements Agent {
   readonly id = "codex";
   readonly name = "Codex";
-  readonly capabilities = { images: true, steer: true };
+  readonly takes = ["images", "steer"] as const;
+  readonly controls: AgentControls = createControls(() => this.supervisor.current());
   private running: { host: AgentHost; supervisor: CodexSupervisor } | null = null;
 
   constructor(private readonly setup: CodexSetup) {}
@@ -48,24 +52,28 @@ export class CodexAgent implements Agent {
     return { ...page, items };
   }
 
-  async createSession(folder: string): Promise<SessionId> {
+  async createSession(folder: string, settings: SessionSettings | null): Promise<SessionId> {
     const link = await this.supervisor.signedIn();
     // The built-in profile, unlike `sandbox`, survives a resume and leaves config.toml alone.
-    const { thread } = await link.rpc.call<{ thread: Thread }>("thread/start", {
+    const reply = await link.rpc.call<LoadedThread>("thread/start", {
       cwd: folder,
       approvalPolicy: "on-request",
       permissions: ":workspace",
     });
+    const { thread } = reply;
     link.directory.remember(thread);
     link.subscriptions.adopt(thread.id);
+    if (settings) await configureThread(link, thread.id, settings);
+    link.directory.noteSettings(thread.id, settings ?? describeSettings(reply));
     return thread.id;
   }
 
-  async send(threadId: SessionId, { id, text, imagePaths }: AgentMessage): Promise<void> {
+  async send(threadId: SessionId, { id, text, imagePaths, skills }: AgentMessage): Promise<void> {
     const link = await this.supervisor.signedIn();
     const input = [
       ...(text.trim() ? [{ type: "text", text }] : []),
       ...imagePaths.map((path) => ({ type: "localImage", path })),
+      ...(await toSkillInput(link.rpc, link.directory.folderOf(threadId), skills)),
     ];
     const params = { threadId, input, clientUserMessageId: id };
     try {
@@ -92,19 +100,25 @@ export class CodexAgent implements Agent {
     const link = await this.supervisor.current();
     try {
       // Asked in the order that a message travels, so one that moves on meanwhile is still found.
-      const queue = await link.rpc.call<Listing<{ clientUserMessageId: string }>>(
+      const queue = await link.rpc.call<Listing<{ id: string; clientUserMessageId: string }>>(
         "thread/queue/list",
         { threadId },
       );
-      if (queue.data.some((queued) => queued.clientUserMessageId === messageId)) return "pending";
+      const queued = queue.data.find((each) => each.clientUserMessageId === messageId);
       const { thread } = await link.rpc.call<{ thread: Thread }>("thread/read", { threadId });
       const { turn } = await link.history.readTail(threadId, 1);
       if (await link.history.hasMessage(threadId, messageId, sentAt)) return "delivered";
-      const runsElsewhere =
-        turn?.completedAt === null &&
-        thread.status.type === "notLoaded" &&
-        (await link.holderOf(threadId));
-      return thread.status.type === "active" || runsElsewhere ? "pending" : "lost";
+      const isHeld = thread.status.type === "notLoaded" && (await link.holderOf(threadId)) !== null;
+      if (thread.status.type === "active" || (isHeld && turn?.completedAt === null))
+        return "pending";
+      if (!queued) return "lost";
+      if (isHeld && turn?.status !== "interrupted") return "pending";
+      // Nothing will start it now, and left there it would run after some later message.
+      const { deleted } = await link.rpc.call<{ deleted: boolean }>("thread/queue/delete", {
+        threadId,
+        queuedSubmissionId: queued.id,
+      });
+      return deleted ? "lost" : "pending";
     } catch (error) {
       if (isRefusal(error, NO_SUCH_THREAD)) return "lost";
       throw error;

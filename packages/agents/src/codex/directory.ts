@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isActive, type Session, type SessionId } from "@lapdesk/protocol";
+import { isActive, type Session, type SessionId, type SessionSettings } from "@lapdesk/protocol";
 import type { AgentHost } from "../agent";
-import { trackAsyncQuestions } from "./async-questions";
+import { QUESTION_LIFETIME_MS, supersedesQuestions, trackAsyncQuestions } from "./async-questions";
 import type { DiskWatch } from "./disk-watch";
 import type { History } from "./history";
 import { toActivity } from "./items";
@@ -22,6 +22,8 @@ const EVERY_THREAD = {
 const REFRESH_DELAY_MS = 80;
 const INSPECTED_ITEMS = 12;
 const INSPECTION_BATCH = 25;
+/** These describe one turn, and are heard only while Lapdesk follows it. */
+const NO_PROGRESS = { plan: null, lines: null };
 
 /** Keeps the host's list of sessions true to Codex's threads. */
 export class Directory {
@@ -29,6 +31,8 @@ export class Directory {
   private readonly loaded = new Map<SessionId, Thread>();
   /** Counts status events, so that a slow reading never overwrites a newer one. */
   private readonly statusCounts = new Map<SessionId, number>();
+  /** Settings of threads that are not sessions yet. */
+  private readonly earlySettings = new Map<SessionId, SessionSettings>();
   private readonly due = new Set<SessionId>();
 
   constructor(
@@ -50,8 +54,29 @@ export class Directory {
     if (thread && !this.host.getSession(id)) this.describe(thread);
   }
 
+  folderOf(id: SessionId): string {
+    return this.host.getSession(id)?.folder ?? this.loaded.get(id)?.cwd ?? "";
+  }
+
+  noteSettings(id: SessionId, settings: SessionSettings): void {
+    if (this.host.getSession(id)) this.host.updateSession(id, { settings });
+    else this.earlySettings.set(id, settings);
+  }
+
   describe(thread: Thread): void {
     const known = this.host.getSession(thread.id);
+    // Codex tells Fast and Plan mode only to a client that joins the thread.
+    const listedSettings = thread.model
+      ? {
+          fast: false,
+          plan: false,
+          ...known?.settings,
+          model: thread.model,
+          effort: thread.reasoningEffort,
+        }
+      : null;
+    const settings = this.earlySettings.get(thread.id) ?? listedSettings ?? known?.settings ?? null;
+    this.earlySettings.delete(thread.id);
     const described = describeThread(thread);
     this.host.putSession({
       status: thread.status.type === "active" ? describeActive(thread.status.activeFlags) : "idle",
@@ -60,8 +85,10 @@ export class Directory {
       activity: null,
       plan: null,
       lines: null,
+      contextPercent: null,
       ...known,
       ...described,
+      settings,
       title: known && described.title === UNTITLED ? known.title : described.title,
       branch: described.branch ?? known?.branch ?? null,
     });
@@ -78,8 +105,15 @@ export class Directory {
     const next = describeActive(status.activeFlags);
     this.host.together(() => {
       this.reveal(id);
-      if (this.host.getSession(id)?.status === next) return;
-      this.host.updateSession(id, { status: next, updatedAt: Date.now(), heldBy: null });
+      const before = this.host.getSession(id)?.status ?? next;
+      if (before === next) return;
+      const isNewTurn = !isActive(before) && before !== "unknown";
+      this.host.updateSession(id, {
+        status: next,
+        updatedAt: Date.now(),
+        heldBy: null,
+        ...(isNewTurn && NO_PROGRESS),
+      });
     });
     return true;
   }
@@ -176,18 +210,28 @@ export class Directory {
       throw error;
     });
 
+    // A question may lie further back in a turn that ran while nobody was listening.
+    const wasMissed =
+      !heldBy &&
+      tail.items.length >= INSPECTED_ITEMS &&
+      !tail.items.some(supersedesQuestions) &&
+      Date.now() - thread.updatedAt * 1000 < QUESTION_LIFETIME_MS;
+    const turnItems = wasMissed
+      ? await this.history.readBackTo(id, supersedesQuestions)
+      : tail.items;
     return () => {
       this.describe(thread);
       const known = this.host.getSession(id) as Session;
       const endedAt = (tail.turn?.completedAt ?? thread.updatedAt) * 1000;
       const updatedAt = Math.max(known.updatedAt, endedAt, tail.items[0]?.completedAtMs ?? 0);
       this.host.updateSession(id, {
+        ...(updatedAt > known.updatedAt && NO_PROGRESS),
         heldBy,
         updatedAt,
         activity: tail.items.map(toActivity).find(Boolean) ?? null,
         ...describeOutcome(tail.turn, isLoaded),
       });
-      trackAsyncQuestions(this.host, id, tail.items);
+      trackAsyncQuestions(this.host, id, turnItems);
       const moved =
         updatedAt !== known.updatedAt || this.host.getSession(id)?.status !== known.status;
       if (moved || heldBy) this.host.emit(id, { type: "stale" });

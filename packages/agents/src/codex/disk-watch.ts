@@ -53,6 +53,11 @@ export class DiskWatch {
     }
   }
 
+  /** The threads that other processes hold. */
+  get followed(): SessionId[] {
+    return [...this.files.keys()];
+  }
+
   close(): void {
     this.closed = true;
     for (const watcher of [...this.folders.values(), ...this.files.values()]) watcher?.close();

@@ -13,6 +13,7 @@ import type { Item, Listing, Turn } from "./wire";
 /** A thread whose first turn has not reached the disk. */
 const NO_HISTORY_YET = /not materialized|before first user message|is empty/;
 const ITEMS_PER_TURN = 4;
+const MAX_ITEMS_READ_BACK = 2000;
 
 const Cursor = z.object({
   items: z.string().nullable(),
@@ -70,6 +71,20 @@ export class History {
   async readTail(threadId: SessionId, limit: number): Promise<{ turn?: Turn; items: Item[] }> {
     const { entries, turns } = await this.readSlice(threadId, limit, NEWEST);
     return { turn: turns[0], items: entries.map((entry) => entry.item) };
+  }
+
+  /** The newest items, newest first, at least back to one that matches. */
+  async readBackTo(threadId: SessionId, matches: (item: Item) => boolean): Promise<Item[]> {
+    const items: Item[] = [];
+    for (
+      let cursor: Cursor | null = NEWEST;
+      cursor && items.length < MAX_ITEMS_READ_BACK && !items.some(matches);
+    ) {
+      const { entries, next }: Slice = await this.readSlice(threadId, 100, cursor);
+      items.push(...entries.map(({ item }) => item));
+      cursor = next;
+    }
+    return items;
   }
 
   async hasMessage(threadId: SessionId, messageId: string, sentAt: number): Promise<boolean> {

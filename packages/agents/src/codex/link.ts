@@ -1,5 +1,6 @@
 import { hasCode, type SessionId } from "@lapdesk/protocol";
 import type { AgentHost } from "../agent";
+import { Account } from "./account";
 import { Directory } from "./directory";
 import { DiskWatch } from "./disk-watch";
 import { History } from "./history";
@@ -8,16 +9,25 @@ import { describeHolder } from "./lock-holder";
 import { PendingRequests } from "./pending-requests";
 import { CodexRefusal, type CodexRpc } from "./rpc";
 import { Subscriptions } from "./subscriptions";
+import { describeSettings } from "./threads";
 import type { Listing, Notification, ServerRequest, Thread, ThreadStatus } from "./wire";
+
+const HOLDER_CHECK_MS = 5000;
 
 /** Everything that Lapdesk knows through one connection to Codex. It ends with the connection. */
 export class CodexLink {
+  readonly account: Account;
   readonly history: History;
   readonly directory: Directory;
   readonly turns: LiveTurns;
   readonly requests: PendingRequests;
   readonly subscriptions: Subscriptions;
   private readonly disk: DiskWatch;
+  /** A holder that is killed mid-turn leaves no trace to watch for. */
+  private readonly holderChecks = setInterval(() => {
+    for (const id of this.disk.followed)
+      if (this.host.getSession(id)?.status === "elsewhere") this.recheckHolder(id);
+  }, HOLDER_CHECK_MS);
 
   constructor(
     readonly rpc: CodexRpc,
@@ -25,6 +35,7 @@ export class CodexLink {
     home: string,
     private readonly onAccountChange: () => Promise<void>,
   ) {
+    this.account = new Account(rpc, host);
     this.history = new History(rpc, host);
     this.turns = new LiveTurns(host);
     this.requests = new PendingRequests(rpc, host, this.turns);
@@ -33,9 +44,13 @@ export class CodexLink {
       if (!this.subscriptions.isWanted(id)) this.refreshSoon(id);
     });
     this.directory = new Directory(rpc, host, this.history, this.disk);
-    this.subscriptions = new Subscriptions(rpc, (thread, turn, wasRunning) => {
-      this.directory.describe(thread);
-      this.turns.join(thread.id, turn);
+    this.subscriptions = new Subscriptions(rpc, (loaded, wasRunning) => {
+      const { thread, initialTurnsPage } = loaded;
+      host.together(() => {
+        this.directory.describe(thread);
+        this.directory.noteSettings(thread.id, describeSettings(loaded));
+      });
+      this.turns.join(thread.id, initialTurnsPage?.data[0]);
       // It ended before Lapdesk could join, so no event will say how.
       if (wasRunning && thread.status.type !== "active") this.refreshSoon(thread.id);
     });
@@ -56,6 +71,7 @@ export class CodexLink {
     await this.rpc.call("thread/loaded/list", {});
     this.requests.withdrawOrphans();
     this.disk.start();
+    this.inBackground(this.account.readCatalog(), "catalog");
     this.inBackground(this.directory.listAll(), "list");
   }
 
@@ -76,6 +92,7 @@ export class CodexLink {
     this.rpc.onMessage = () => {};
     this.rpc.close();
     this.disk.close();
+    clearInterval(this.holderChecks);
   }
 
   private async route(message: Notification | ServerRequest): Promise<void> {
@@ -86,6 +103,15 @@ export class CodexLink {
     switch (message.method) {
       case "account/updated":
         await this.onAccountChange();
+        break;
+      case "account/rateLimits/updated":
+        this.account.noteLimits(message.params.rateLimits);
+        break;
+      case "thread/settings/updated":
+        this.directory.noteSettings(
+          message.params.threadId,
+          describeSettings(message.params.threadSettings),
+        );
         break;
       case "thread/started":
         this.directory.remember(message.params.thread);

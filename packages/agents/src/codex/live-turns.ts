@@ -81,6 +81,14 @@ export class LiveTurns {
         this.host.updateSession(params.threadId, { plan });
         break;
       }
+      case "thread/tokenUsage/updated": {
+        const { last, modelContextWindow: size } = params.tokenUsage;
+        if (size)
+          this.host.updateSession(params.threadId, {
+            contextPercent: Math.min(100, Math.round((100 * last.totalTokens) / size)),
+          });
+        break;
+      }
       case "turn/diff/updated": {
         const lines = countChangedLines([{ diff: params.diff.replace(DIFF_FILE_HEADER, "") }]);
         this.host.updateSession(params.threadId, { lines });

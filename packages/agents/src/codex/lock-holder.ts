@@ -4,6 +4,9 @@ import { promisify } from "node:util";
 
 const run = promisify(execFile);
 
+/** Options, each with at most one value, may come before the subcommand. */
+const RUNS_EXEC = /codex\S*( -\S+( [^-\s]\S*)?)* (exec|e)\s/;
+
 async function findOnLinux(lockPath: string): Promise<string | undefined> {
   const { ino } = await stat(lockPath);
   const locks = await readFile("/proc/locks", "utf8");
@@ -24,7 +27,7 @@ export async function describeHolder(lockPath: string): Promise<string | null> {
   // Either way, finding nobody is a failure to read or a non-zero exit.
   const commandLine = await find(lockPath).catch(() => undefined);
   if (!commandLine) return null;
-  if (/codex\S* (exec|e) /.test(commandLine)) return CODEX_EXEC;
+  if (RUNS_EXEC.test(commandLine)) return CODEX_EXEC;
   if (commandLine.includes(".app/")) return "Codex Desktop";
   return commandLine.includes(" app-server") ? "another Codex app" : "a terminal";
 }

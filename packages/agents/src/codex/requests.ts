@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import type { Answer, BlockerId, BlockerRequest, Field, FileChange } from "@lapdesk/protocol";
 import { unwrapShell } from "./items";
 import type {
@@ -46,6 +47,14 @@ function describePermissions({ network, fileSystem }: Permissions): string[] {
     }),
   ];
   return [...(network?.enabled ? ["Use the network"] : []), ...new Set(paths)];
+}
+
+/** Codex shows a file that it writes over as new, with nothing removed. */
+function describeOverwrites(patch: FileChange[]): string[] {
+  return patch
+    .flatMap(({ kind, path, movedTo }) => (kind === "add" ? path : (movedTo ?? [])))
+    .filter((path) => existsSync(path))
+    .map((path) => `Overwrite ${path}, which already exists. All that is in it now is lost.`);
 }
 
 function describeCommand(params: CommandApproval): BlockerRequest {
@@ -145,9 +154,12 @@ export function describeRequest(
         type: "patch",
         changes: patch,
         reason: params.reason ?? null,
-        unlocks: params.grantRoot
-          ? [`Write to ${params.grantRoot} for the rest of this session`]
-          : [],
+        unlocks: [
+          ...describeOverwrites(patch),
+          ...(params.grantRoot
+            ? [`Write to ${params.grantRoot} for the rest of this session`]
+            : []),
+        ],
         canApproveForSession: true,
       };
     case "item/permissions/requestApproval":

@@ -86,7 +86,8 @@ export class CodexRpc {
     const id = this.nextId++;
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
-        () => this.abandon(id, "Codex did not answer in time."),
+        // A server that hangs is as lost as one that exits, and is reported the same way.
+        () => this.close(),
         CALL_TIMEOUT_MS,
       );
       this.calls.set(id, { resolve: resolve as Call["resolve"], reject, timer });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SessionId } from "@lapdesk/protocol";
 import { type CodexRpc, isRefusal } from "./rpc";
-import type { Listing, Thread, Turn } from "./wire";
+import type { LoadedThread } from "./wire";
 
 /** Another client's new thread can't be resumed until its first turn reaches the disk. */
 const NOT_ON_DISK_YET = /no rollout found|is empty|not materialized/;
@@ -26,11 +26,7 @@ export class Subscriptions {
 
   constructor(
     private readonly rpc: CodexRpc,
-    private readonly onJoined: (
-      thread: Thread,
-      newestTurn: Turn | undefined,
-      wasRunning: boolean,
-    ) => void,
+    private readonly onJoined: (loaded: LoadedThread, wasRunning: boolean) => void,
   ) {}
 
   /** Starting a thread subscribes its starter. */
@@ -55,16 +51,25 @@ export class Subscriptions {
   }
 
   /** Holds a thread for the time it takes to start a turn, which then holds it. */
-  async whileStartingTurn(id: SessionId, start: () => Promise<unknown>): Promise<void> {
+  whileStartingTurn(id: SessionId, start: () => Promise<unknown>): Promise<void> {
+    const entry = this.entry(id);
+    return this.whileLoaded(id, async () => {
+      const wasActive = entry.active;
+      entry.active = true;
+      await start().catch((error: unknown) => {
+        // A steer that is refused leaves the running turn as it was.
+        entry.active &&= wasActive;
+        throw error;
+      });
+    });
+  }
+
+  async whileLoaded(id: SessionId, work: () => Promise<void>): Promise<void> {
     const entry = this.entry(id);
     entry.senders++;
     try {
       await this.reconcile(id);
-      entry.active = true;
-      await start().catch((error: unknown) => {
-        entry.active = false;
-        throw error;
-      });
+      await work();
     } finally {
       entry.senders--;
       // A failure to let go ends with the connection, and must not fail a message that was sent.
@@ -101,11 +106,12 @@ export class Subscriptions {
       try {
         // Only this page holds a running turn's unfinished items, such as a patch that awaits approval.
         const initialTurnsPage = entry.active ? { limit: 1, itemsView: "full" } : undefined;
-        const reply = await this.rpc.call<{
-          thread: Thread;
-          initialTurnsPage: Listing<Turn> | null;
-        }>("thread/resume", { threadId, excludeTurns: true, initialTurnsPage });
-        this.onJoined(reply.thread, reply.initialTurnsPage?.data[0], entry.active);
+        const reply = await this.rpc.call<LoadedThread>("thread/resume", {
+          threadId,
+          excludeTurns: true,
+          initialTurnsPage,
+        });
+        this.onJoined(reply, entry.active);
         return;
       } catch (error) {
         const worthRetrying = entry.active && isRefusal(error, NOT_ON_DISK_YET);

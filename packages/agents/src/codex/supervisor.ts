@@ -118,6 +118,11 @@ export class CodexSupervisor {
 
   private report(state: AgentState["state"], problem: string | null): void {
     this.state = { ...this.state, state, problem };
-    this.host.setState(this.state);
+    try {
+      this.host.setState(this.state);
+    } catch (error) {
+      // A full disk must not end the loop that brings Codex back.
+      this.host.log("state not stored", { code: (error as NodeJS.ErrnoException).code });
+    }
   }
 }

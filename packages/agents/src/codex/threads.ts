@@ -1,7 +1,8 @@
-import type { Session, SessionStatus } from "@lapdesk/protocol";
+import type { Session, SessionId, SessionSettings, SessionStatus } from "@lapdesk/protocol";
 import { headline } from "../text";
+import { FAST_TIER } from "./account";
 import { describeFailure } from "./items";
-import type { Thread, Turn } from "./wire";
+import type { Thread, ThreadSettings, Turn } from "./wire";
 
 export const UNTITLED = "New session";
 
@@ -21,7 +22,24 @@ export function describeThread(
     folder: thread.cwd,
     branch: thread.gitInfo?.branch ?? null,
     startedIn: describeStarter(thread),
-    parentId: thread.parentThreadId ?? null,
+    parentId: findParent(thread),
+  };
+}
+
+/** A listing leaves `parentThreadId` out, and has it only in the source. */
+function findParent({ parentThreadId, source }: Thread): SessionId | null {
+  return (
+    parentThreadId ??
+    (typeof source === "string" ? null : (source.subAgent?.thread_spawn?.parent_thread_id ?? null))
+  );
+}
+
+export function describeSettings(settings: ThreadSettings): SessionSettings {
+  return {
+    model: settings.model,
+    effort: settings.effort ?? settings.reasoningEffort ?? null,
+    fast: settings.serviceTier === FAST_TIER,
+    plan: settings.collaborationMode?.mode === "plan",
   };
 }
 

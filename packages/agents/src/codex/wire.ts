@@ -11,7 +11,9 @@ export interface Thread {
   cwd: string;
   path: string | null;
   ephemeral: boolean;
-  source: string | object;
+  source: string | { subAgent?: { thread_spawn?: { parent_thread_id: SessionId } } };
+  model: string | null;
+  reasoningEffort: string | null;
   originator: string | null;
   parentThreadId: SessionId | null;
   agentNickname: string | null;
@@ -19,6 +21,58 @@ export interface Thread {
   status: ThreadStatus;
   /** In seconds. */
   updatedAt: number;
+}
+
+/** A notification says `effort`, and a reply `reasoningEffort`. */
+export interface ThreadSettings {
+  model: string;
+  effort?: string | null;
+  reasoningEffort?: string | null;
+  serviceTier: string | null;
+  collaborationMode?: { mode: string } | null;
+}
+
+/** The reply to starting or resuming a thread. */
+export interface LoadedThread extends ThreadSettings {
+  thread: Thread;
+  initialTurnsPage?: Listing<Turn> | null;
+}
+
+export interface ListedModel {
+  model: string;
+  displayName: string;
+  description: string;
+  supportedReasoningEfforts: Array<{ reasoningEffort: string }>;
+  defaultReasoningEffort: string;
+  serviceTiers: Array<{ id: string }>;
+  isDefault: boolean;
+}
+
+export interface ListedSkill {
+  name: string;
+  description: string;
+  interface?: { shortDescription?: string };
+  path: string;
+  scope: string;
+  enabled: boolean;
+  pluginId: string | null;
+}
+
+type RateLimit = {
+  usedPercent: number;
+  windowDurationMins: number | null;
+  resetsAt: number | null;
+} | null;
+
+export interface RateLimits {
+  limitId: string | null;
+  primary: RateLimit;
+  secondary: RateLimit;
+}
+
+interface TokenUsage {
+  last: { totalTokens: number };
+  modelContextWindow: number | null;
 }
 
 export interface Turn {
@@ -105,6 +159,9 @@ type Message<Method, Params> = { method: Method; params: Params };
 
 export type Notification =
   | Message<"account/updated", object>
+  | Message<"account/rateLimits/updated", { rateLimits: RateLimits }>
+  | Message<"thread/settings/updated", InThread & { threadSettings: ThreadSettings }>
+  | Message<"thread/tokenUsage/updated", InThread & { tokenUsage: TokenUsage }>
   | Message<"thread/started", { thread: Thread }>
   | Message<"thread/status/changed", InThread & { status: ThreadStatus }>
   | Message<"thread/name/updated" | "thread/unarchived" | "thread/reverted", InThread>

@@ -1,10 +1,17 @@
 import type { InputOf, MutationName } from "../commands";
+import { deviceMutators } from "../features/devices/mutators";
 import { layoutMutators } from "../features/layout/mutators";
 import { sessionMutators } from "../features/sessions/mutators";
+import { settingsMutators } from "../features/settings/mutators";
 import type { Mutators } from "./mutator";
 import type { RecordAccess } from "./records";
 
-const mutators: Mutators = { ...layoutMutators, ...sessionMutators };
+const mutators: Mutators = {
+  ...deviceMutators,
+  ...layoutMutators,
+  ...sessionMutators,
+  ...settingsMutators,
+};
 
 export function applyMutation<Name extends MutationName>(
   records: RecordAccess,

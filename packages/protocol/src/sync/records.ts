@@ -1,10 +1,12 @@
-import type { AgentRecord } from "../features/agents/schema";
+import type { AgentRecord, Catalog, Usage } from "../features/agents/schema";
 import type { Blocker } from "../features/blockers/schema";
 import type { BridgeRecord } from "../features/bridge/schema";
 import type { Device } from "../features/devices/schema";
-import type { Pin } from "../features/layout/schema";
+import type { Group, Pin } from "../features/layout/schema";
 import type { Outgoing } from "../features/messages/schema";
+import type { Queued } from "../features/queue/schema";
 import type { ReadMark, Session } from "../features/sessions/schema";
+import type { Preferences, Preset } from "../features/settings/schema";
 import type { Workspace } from "../features/workspaces/schema";
 
 /** Everything that is synced to devices, by collection. */
@@ -12,11 +14,17 @@ export interface Records {
   agents: AgentRecord;
   blockers: Blocker;
   bridge: BridgeRecord;
+  catalogs: Catalog;
   devices: Device;
+  groups: Group;
   outgoing: Outgoing;
   pins: Pin;
+  preferences: Preferences;
+  presets: Preset;
+  queue: Queued;
   readMarks: ReadMark;
   sessions: Session;
+  usage: Usage;
   workspaces: Workspace;
 }
 

@@ -2,6 +2,7 @@ import type { Agent, AgentHost, Log } from "@lapdesk/agents";
 import { type Blocker, isActive, isAgentWaiting, type Session } from "@lapdesk/protocol";
 import type { BlobStore } from "../../store/blob-store";
 import type { RecordStore } from "../../store/record-store";
+import { listAbilities } from "./abilities";
 
 export interface HostParts {
   records: RecordStore;
@@ -11,10 +12,11 @@ export interface HostParts {
 
 /** Stores what one agent reports as synced records. */
 export function createHost(
-  { id: agentId, name, capabilities }: Agent,
+  agent: Agent,
   { records, blobs, log }: HostParts,
   emit: AgentHost["emit"],
 ): AgentHost {
+  const { id: agentId, name } = agent;
   const listSessions = (): Session[] =>
     records.list("sessions").filter((session) => session.agentId === agentId);
   const listBlockers = (): Blocker[] =>
@@ -44,10 +46,23 @@ export function createHost(
         return;
       log("agent", { agent: agentId, state: state.state, problem: state.problem ?? undefined });
       records.transact(() => {
-        records.put("agents", { id: agentId, name, capabilities, ...state });
+        const workedUntil =
+          known?.state === "ready" && state.state !== "starting"
+            ? Date.now()
+            : (known?.workedUntil ?? null);
+        records.put("agents", {
+          id: agentId,
+          name,
+          abilities: listAbilities(agent),
+          workedUntil,
+          ...state,
+        });
         if (state.state === "down" || state.state === "missing") forgetLiveState();
       });
     },
+    setCatalog: (catalog) => records.put("catalogs", { id: agentId, ...catalog }),
+    setUsage: (windows) =>
+      records.put("usage", { id: agentId, windows, readAt: Date.now(), problem: null }),
     getSession: (id) => records.get("sessions", id),
     listSessions,
     putSession: (session) => records.put("sessions", { ...session, agentId }),
@@ -55,8 +70,11 @@ export function createHost(
     removeSession: (id) =>
       records.transact(() => {
         records.remove("sessions", id);
-        for (const blocker of listBlockers())
-          if (blocker.sessionId === id) records.remove("blockers", blocker.id);
+        for (const blocker of listBlockers()) {
+          // A message that is being handed back exists nowhere else.
+          if (blocker.sessionId === id && blocker.request.type !== "undelivered")
+            records.remove("blockers", blocker.id);
+        }
       }),
     listBlockers,
     raise(blocker) {

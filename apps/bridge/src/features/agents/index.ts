@@ -1,7 +1,15 @@
 import { EventEmitter } from "node:events";
 import type { Agent } from "@lapdesk/agents";
-import { LapdeskError, type SessionId, type TranscriptEvent } from "@lapdesk/protocol";
+import {
+  LapdeskError,
+  type Place,
+  type Session,
+  type SessionId,
+  type TranscriptEvent,
+} from "@lapdesk/protocol";
 import { createHost, type HostParts } from "./host";
+
+export { chooseSettings, controlOf } from "./abilities";
 
 interface Events {
   transcript: [SessionId, TranscriptEvent];
@@ -12,7 +20,7 @@ interface Events {
 /** The running agents, and which of them a session belongs to. */
 export class Agents extends EventEmitter<Events> {
   constructor(
-    private readonly agents: [Agent, ...Agent[]],
+    readonly all: [Agent, ...Agent[]],
     private readonly parts: HostParts,
   ) {
     super();
@@ -26,11 +34,11 @@ export class Agents extends EventEmitter<Events> {
   }
 
   get default(): Agent {
-    return this.agents[0];
+    return this.all[0];
   }
 
   start(): void {
-    for (const agent of this.agents) {
+    for (const agent of this.all) {
       agent.start(
         createHost(agent, this.parts, (sessionId, event) =>
           this.emit("transcript", sessionId, event),
@@ -40,18 +48,28 @@ export class Agents extends EventEmitter<Events> {
   }
 
   close(): void {
-    for (const agent of this.agents) agent.close();
+    for (const agent of this.all) agent.close();
   }
 
-  ofSession(sessionId: SessionId): Agent {
-    const agentId = this.parts.records.get("sessions", sessionId)?.agentId;
-    const agent = this.agents.find(({ id }) => id === agentId);
-    if (!agent)
+  session(sessionId: SessionId): Session {
+    const session = this.parts.records.get("sessions", sessionId);
+    if (!session)
       throw new LapdeskError(
         "not_found",
         "That session is not on the Mac. It may have been archived.",
       );
+    return session;
+  }
+
+  ofSession(sessionId: SessionId): Agent {
+    const { agentId } = this.session(sessionId);
+    const agent = this.all.find(({ id }) => id === agentId);
+    if (!agent) throw new LapdeskError("agent_unavailable", `The agent ${agentId} is not set up.`);
     return agent;
+  }
+
+  ofPlace(place: Place): Agent {
+    return "besideSessionId" in place ? this.ofSession(place.besideSessionId) : this.default;
   }
 
   /** For a session that is too new, or too long gone, to be listed. */

@@ -4,8 +4,10 @@ import {
   type Blocker,
   type BlockerId,
   findAnswerProblem,
+  hasCode,
   isAgentWaiting,
   LapdeskError,
+  type OutputOf,
   type SessionId,
 } from "@lapdesk/protocol";
 import type { HandlersOf, RunningAction } from "../../dispatch/handlers";
@@ -39,7 +41,7 @@ export function blockerHandlers(
     blocker: Blocker,
     answer: Answer,
     action: RunningAction,
-  ): Promise<void> {
+  ): Promise<OutputOf<"blocker.answer">> {
     const { id: blockerId, sessionId } = blocker;
     const agent = isAgentWaiting(blocker.request) ? agents.ofUnlistedSession(sessionId) : null;
     if (agent && !(await agent.isWaitingFor(blockerId))) throw alreadySettled();
@@ -51,11 +53,17 @@ export function blockerHandlers(
       action.begin({ blockerId, sessionId, messageId, waits: agent ? "yes" : "" });
     // The note goes first, so the model reads it together with the refusal.
     if (text && !records.get("outgoing", messageId))
-      await courier.deliver(sessionId, messageId, { text, images: [] }, begin);
+      await courier.deliver(sessionId, messageId, { text, images: [], skills: [] }, begin);
     else begin();
 
-    if (agent) await agent.answer(blockerId, answer);
-    else records.remove("blockers", blockerId);
+    try {
+      if (agent) await agent.answer(blockerId, answer);
+      else records.remove("blockers", blockerId);
+      return {};
+    } catch (error) {
+      if (text && hasCode(error, "already_settled")) return { onlyNote: true };
+      throw error;
+    }
   }
 
   return {
@@ -69,8 +77,7 @@ export function blockerHandlers(
         const problem = findAnswerProblem(blocker.request, answer);
         if (problem) throw new LapdeskError("bad_input", problem);
         claimed.add(blockerId);
-        await answerBlocker(blocker, answer, action).finally(() => claimed.delete(blockerId));
-        return {};
+        return answerBlocker(blocker, answer, action).finally(() => claimed.delete(blockerId));
       },
       async recover({ target, at }) {
         const blockerId = target.blockerId as BlockerId;
@@ -86,6 +93,7 @@ export function blockerHandlers(
             "The answer did not arrive. The request is still waiting.",
           );
         }
+        if (target.messageId) return { onlyNote: true };
         throw new LapdeskError(
           "already_settled",
           "The request is closed. The transcript shows how it ended.",

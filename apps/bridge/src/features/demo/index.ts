@@ -17,13 +17,23 @@ export async function seedDemo({ dispatcher }: Bridge, sandbox: Sandbox): Promis
 
   const folder = createSampleProject(sandbox);
   const { id: workspaceId } = await call("workspace.add", { folder });
+  await call("layout.addGroup", {
+    groupId: "launch",
+    kind: "case",
+    name: "Before the launch",
+    colour: "green",
+    sectionId: null,
+  });
   const [fromTerminal = "", ...fromLapdesk] = DEMO_OPENINGS;
   for (const text of fromLapdesk) {
     const { sessionId } = await call("session.start", {
       place: { workspaceId },
       message: { text },
     });
-    if (/rounding|accessibility/.test(text)) await call("layout.pin", { sessionId });
+    if (/rounding|accessibility/.test(text))
+      await call("layout.move", { sessionId, groupId: "launch", beforeId: null });
+    if (text.includes("accessibility"))
+      await call("queue.add", { sessionId, message: { text: "Then fix what you found" } });
   }
   await once(sandbox.runCodex(["exec", fromTerminal], folder), "exit");
 }

@@ -37,6 +37,7 @@ export class Devices {
         throw new LapdeskError("not_found", `No paired device has the id ${deviceId}.`);
       }
       this.database.prepare("DELETE FROM credentials WHERE device_id = ?").run(deviceId);
+      this.database.prepare("DELETE FROM push_subscriptions WHERE device_id = ?").run(deviceId);
       this.records.remove("devices", deviceId);
       return {};
     },

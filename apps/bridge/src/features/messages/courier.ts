@@ -43,14 +43,19 @@ export class Courier {
     });
   }
 
+  requireAttachments({ images }: Message): string[] {
+    return images.map((hash) => this.blobs.pathOf(hash));
+  }
+
   /** `begin` commits with the message's record, just before it leaves. */
   async deliver(
     sessionId: SessionId,
     id: string,
-    { text, images }: Message,
+    message: Message,
     begin: () => void,
   ): Promise<void> {
-    const imagePaths = images.map((hash) => this.blobs.pathOf(hash));
+    const { text, images, skills } = message;
+    const imagePaths = this.requireAttachments(message);
     this.records.transact(() => {
       begin();
       this.records.put("outgoing", {
@@ -63,7 +68,9 @@ export class Courier {
       });
     });
     try {
-      await this.agents.ofUnlistedSession(sessionId).send(sessionId, { id, text, imagePaths });
+      await this.agents
+        .ofUnlistedSession(sessionId)
+        .send(sessionId, { id, text, imagePaths, skills });
     } catch (error) {
       if (!hasCode(error, "outcome_unknown")) this.records.remove("outgoing", id);
       throw error;

@@ -1,7 +1,7 @@
 import type { Receipt, SessionId } from "@lapdesk/protocol";
 import type { Handlers, Intent } from "../../dispatch/handlers";
 import type { RecordStore } from "../../store/record-store";
-import type { Agents } from "../agents";
+import { type Agents, chooseSettings } from "../agents";
 import { folderOfPlace } from "../workspaces";
 import type { Courier } from "./courier";
 
@@ -21,9 +21,15 @@ export function messageHandlers(
 
   return {
     "session.start": {
-      async run({ place, message }, action) {
+      async run({ place, message, settings: changes }, action) {
+        const settings = changes
+          ? chooseSettings(records.get("catalogs", agents.default.id), null, changes)
+          : null;
         // A session with no message leaves no trace, so this much is safe to lose.
-        const sessionId = await agents.default.createSession(folderOfPlace(records, place));
+        const sessionId = await agents.default.createSession(
+          folderOfPlace(records, place),
+          settings,
+        );
         await courier.deliver(sessionId, action.id, message, () => action.begin({ sessionId }));
         return { sessionId };
       },

@@ -1,7 +1,12 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isActive, LapdeskError, type SessionId } from "@lapdesk/protocol";
 import type { Handlers } from "../../dispatch/handlers";
 import type { RecordStore } from "../../store/record-store";
 import type { Agents } from "../agents";
+
+/** Leaves a device time to show the answer within five seconds. */
+const STOP_TIMEOUT_MS = 4000;
 
 export function sessionHandlers(
   records: RecordStore,
@@ -9,6 +14,10 @@ export function sessionHandlers(
 ): Pick<Handlers, "session.list" | "session.stop" | "transcript.page"> {
   const isRunning = (id: string): boolean =>
     isActive(records.get("sessions", id)?.status ?? "idle");
+  async function untilStopped(sessionId: SessionId): Promise<void> {
+    while (isRunning(sessionId)) await once(records, "commit");
+  }
+
   return {
     "session.list": () => ({
       sessions: records.list("sessions").toSorted((a, b) => b.updatedAt - a.updatedAt),
@@ -21,7 +30,12 @@ export function sessionHandlers(
         if (!isRunning(sessionId))
           throw new LapdeskError("already_settled", "Nothing is running in this session.");
         action.begin({ sessionId });
-        await agent.stop(sessionId);
+        await Promise.race([
+          agent.stop(sessionId).then(() => untilStopped(sessionId)),
+          sleep(STOP_TIMEOUT_MS),
+        ]);
+        if (isRunning(sessionId))
+          throw new LapdeskError("timed_out", `${agent.name} was asked to stop, and has not yet.`);
         return {};
       },
       async recover({ target }) {

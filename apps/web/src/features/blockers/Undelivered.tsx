@@ -1,7 +1,9 @@
 import type { Blocker, RequestOf } from "@lapdesk/protocol";
 import type { ReactNode } from "react";
-import { useClient } from "../../data/hooks";
+import { NEW_SESSION, toDraftContent } from "../../data/drafts";
+import { useClient, useRecord } from "../../data/hooks";
 import { Button } from "../../ui/Button";
+import { goTo } from "../../ui/navigation";
 
 export function Undelivered({
   blocker,
@@ -12,23 +14,22 @@ export function Undelivered({
 }): ReactNode {
   const { answers, drafts, commands } = useClient();
   const { text, images, isCertain } = request;
+  const draftKey = useRecord("sessions", blocker.sessionId)?.id ?? NEW_SESSION;
   const dismiss = (): Promise<void> => answers.submit(blocker, { type: "decline", note: "" });
 
   async function returnToDraft(): Promise<void> {
     await commands.requireLive();
-    const attachments = images.map((hash) => ({
-      id: crypto.randomUUID(),
-      images: [hash],
-      boardId: null,
-    }));
+
     // Into the draft first, so that nothing is lost between the two. A second tap finds it there.
-    const isThere = drafts.get(blocker.sessionId).returnedFrom === blocker.id;
+    const isThere = drafts.get(draftKey).returnedFrom === blocker.id;
     if (!isThere)
       await Promise.all([
-        drafts.append(blocker.sessionId, { text, attachments }),
-        drafts.update(blocker.sessionId, { returnedFrom: blocker.id }),
+        drafts.append(draftKey, toDraftContent(request)),
+        drafts.update(draftKey, { returnedFrom: blocker.id }),
       ]);
     await dismiss();
+    const path = draftKey === NEW_SESSION ? "/new" : `/session/${draftKey}`;
+    if (location.pathname !== path) goTo(path);
   }
 
   return (

@@ -1,1 +1,2 @@
 export { BlockerCard } from "./BlockerCard";
+export { CardRequest } from "./CardRequest";

@@ -1,39 +1,116 @@
 import "./home.css";
-import { inOrder } from "@lapdesk/protocol";
-import type { ReactNode } from "react";
-import { useBridge, useTable } from "../../data/hooks";
+import { type ReactNode, useMemo, useSyncExternalStore } from "react";
+import { useSearchParams } from "wouter";
+import { useStore } from "zustand";
+import { useClient, usePreferences, useRemembered } from "../../data/hooks";
 import { Empty } from "../../ui/Empty";
-import { useBlockersBySession } from "../sessions";
-import { CardList } from "./CardList";
+import { replaceWith } from "../../ui/navigation";
+import { arrangeLayout, type LayoutPlace } from "../layout";
 import { HomeBar } from "./HomeBar";
+import { HomeList } from "./HomeList";
+import {
+  applyFilter,
+  countFor,
+  type Filter,
+  FILTERS,
+  type Listed,
+  listSessions,
+  search,
+} from "./listing";
+import { cardRows, layoutRows, needsYouRows, otherRows, type Row } from "./rows";
+
+const MIN_CARD_PIXELS = { comfortable: 340, compact: 270 };
+
+function subscribeToResize(onResize: () => void): () => void {
+  addEventListener("resize", onResize);
+  return () => removeEventListener("resize", onResize);
+}
+
+function Filters({ listed, filter }: { listed: Listed[]; filter: Filter | undefined }): ReactNode {
+  return (
+    <div className="filters home-row" role="group" aria-label="Filters">
+      <button type="button" aria-pressed={!filter} onClick={() => replaceWith("/")}>
+        <span>All</span>
+      </button>
+      {(Object.keys(FILTERS) as Filter[]).map((name) => {
+        const count = countFor(listed, name);
+        return (
+          <button
+            key={name}
+            type="button"
+            data-standing={name}
+            aria-pressed={name === filter}
+            onClick={() => replaceWith(name === filter ? "/" : `/?filter=${name}`)}
+          >
+            <span>
+              {FILTERS[name]} {count > 0 && <b>{count}</b>}
+            </span>
+          </button>
+        );
+      })}
+    </div>
+  );
+}
 
 export function HomeScreen(): ReactNode {
-  const sessions = useTable("sessions");
-  const pins = useTable("pins");
-  const blockers = useBlockersBySession();
-  const hasSynced = useBridge() !== undefined;
-  const listed = [...sessions.values()]
-    .filter(({ parentId }) => !sessions.has(parentId ?? ""))
-    .toSorted((a, b) => b.updatedAt - a.updatedAt);
-  const groups = [
-    { title: "Needs you", sessions: listed.filter(({ id }) => blockers.has(id)) },
-    {
-      title: "Pinned",
-      sessions: inOrder(pins.values()).flatMap(({ id }) =>
-        blockers.has(id) ? [] : (sessions.get(id) ?? []),
-      ),
-    },
-    { title: "Recent", sessions: listed.filter(({ id }) => !blockers.has(id) && !pins.has(id)) },
-  ];
+  const tables = useStore(useClient().replica.view);
+  const { density, sort } = usePreferences();
+  const [params] = useSearchParams();
+  const [query, setQuery] = useRemembered<string | null>("home query", null);
+  const filter = (Object.keys(FILTERS) as Filter[]).find((name) => name === params.get("filter"));
+  const columns = useSyncExternalStore(subscribeToResize, () =>
+    Math.max(1, Math.floor(Math.min(innerWidth, 1280) / MIN_CARD_PIXELS[density])),
+  );
+  const listed = useMemo(() => listSessions(tables), [tables]);
+
+  function listRows(): Row[] {
+    const sections = arrangeLayout(tables);
+    const pinned = new Map(
+      listed
+        .filter(({ session }) => tables.pins.has(session.id))
+        .map((entry) => [entry.session.id, entry]),
+    );
+    const cardsOf = (place: LayoutPlace): Listed[] =>
+      place.sessionIds.flatMap((id) => pinned.get(id) ?? []);
+    if (filter || query?.trim()) {
+      const inLayout = sections.flatMap((section) => [section, ...section.cases]).flatMap(cardsOf);
+      const matches = search(filter ? applyFilter(listed, inLayout, filter) : listed, query ?? "");
+      if (matches.length === 0) return [];
+      return [
+        {
+          key: "title",
+          type: "title",
+          title: filter ? FILTERS[filter] : `${matches.length} found`,
+        },
+        ...cardRows("matches", matches, columns, { isAnswerable: true }),
+      ];
+    }
+    const others = listed.filter(({ session, blockers }) => !blockers && !pinned.has(session.id));
+    return [
+      ...needsYouRows(tables, listed, columns),
+      ...layoutRows(sections, cardsOf, columns),
+      ...otherRows(others, sort, columns),
+    ];
+  }
+
+  const rows = listRows();
+  const view = `${filter} ${query}`;
   return (
     <main className="screen">
-      <HomeBar />
-      {hasSynced && listed.length === 0 ? (
+      <HomeBar query={query} onQuery={setQuery} />
+      {listed.length > 0 && <Filters listed={listed} filter={filter} />}
+      {rows.length > 0 && <HomeList key={view} view={view} rows={rows} />}
+      {rows.length === 0 && listed.length > 0 && (
+        <Empty title="Nothing here">
+          {query?.trim()
+            ? "No session's title, project, branch or latest line has those words."
+            : "No session fits this filter right now."}
+        </Empty>
+      )}
+      {rows.length === 0 && listed.length === 0 && tables.bridge.size > 0 && (
         <Empty title="No sessions yet">
           Every Codex session on the Mac shows here. Start one with New session, or in the terminal.
         </Empty>
-      ) : (
-        <CardList groups={groups} blockers={blockers} />
       )}
     </main>
   );

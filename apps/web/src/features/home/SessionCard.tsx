@@ -1,25 +1,33 @@
-import type { Session } from "@lapdesk/protocol";
 import { ListChecks } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { useBridge, useRecord } from "../../data/hooks";
+import { deferred } from "../../ui/deferred";
 import { LineCounts } from "../../ui/Diff";
 import { ScreenLink } from "../../ui/ScreenLink";
-import { PinButton } from "../layout";
-import { describePlace, type Standing, Status } from "../sessions";
+import { CardMenu, PinButton } from "../layout";
+import { describePlace, Status } from "../sessions";
+import type { Listed } from "./listing";
 
+const CardRequest = deferred(async () => (await import("../blockers")).CardRequest);
+
+/** With `blockers`, the card takes the answer to the first. */
 export const SessionCard = memo(function SessionCard({
   session,
   standing,
-}: {
-  session: Session;
-  standing: Standing;
-}): ReactNode {
+  blockers,
+  isUnread,
+  subAgents,
+  isMovable,
+}: Listed & { isMovable: boolean }): ReactNode {
   const { id, title, activity, plan, lines, updatedAt } = session;
-  const firstStartedAt = useBridge()?.firstStartedAt ?? 0;
-  const isUnread =
-    updatedAt > (useRecord("readMarks", id)?.upTo ?? firstStartedAt) && standing === "completed";
   return (
-    <article className="card" aria-label={title} data-steady>
+    <article
+      className="card"
+      aria-label={title}
+      data-pinned={isMovable ? id : undefined}
+      data-asks={blockers ? "" : undefined}
+      data-standing={standing}
+      data-steady
+    >
       <div className="card-head">
         <div className="bar-title">
           <h3 className="row">
@@ -28,13 +36,18 @@ export const SessionCard = memo(function SessionCard({
               {title}
             </ScreenLink>
           </h3>
-          <p className="soft one-line">{describePlace(session)}</p>
+          <p className="soft one-line">
+            {describePlace(session)}
+            {subAgents > 0 && ` · ${subAgents} sub-agent${subAgents > 1 ? "s" : ""}`}
+          </p>
         </div>
-        <PinButton sessionId={id} />
+        {isMovable ? <CardMenu sessionId={id} /> : <PinButton sessionId={id} />}
       </div>
-      <p className="card-activity" data-command={activity?.startsWith("$ ")}>
-        {activity}
-      </p>
+      {!blockers && (
+        <p className="card-activity" data-command={activity?.startsWith("$ ")}>
+          {activity}
+        </p>
+      )}
       <div className="row">
         <Status standing={standing} since={updatedAt} />
         <span className="spacer" />
@@ -46,6 +59,7 @@ export const SessionCard = memo(function SessionCard({
         )}
         {lines && <LineCounts {...lines} />}
       </div>
+      {blockers && <CardRequest sessionId={id} blockers={blockers} />}
     </article>
   );
 });

@@ -1,11 +1,11 @@
 import type { Message, Place, Receipt } from "@lapdesk/protocol";
 import { type ReactNode, useMemo } from "react";
 import { NEW_SESSION } from "../../data/drafts";
-import { useBridge, useClient, useDraft, useTable } from "../../data/hooks";
-import { BackButton } from "../../ui/BackButton";
+import { useBridge, useClient, useDraft, useRecord, useTable } from "../../data/hooks";
 import { Empty } from "../../ui/Empty";
 import { replaceWith } from "../../ui/navigation";
 import { lastName, withTilde } from "../../ui/paths";
+import { TitleBar } from "../../ui/TitleBar";
 import { WithBoard } from "../boards";
 import { Composer } from "../messages";
 import { UserMessage } from "../transcript";
@@ -31,6 +31,8 @@ export function NewSessionScreen(): ReactNode {
   const homeFolder = useBridge()?.homeFolder;
   const places = usePlaces();
   const draft = useDraft(NEW_SESSION);
+  const [agent] = useTable("agents").values();
+  const defaults = useRecord("catalogs", agent?.id ?? "")?.defaults;
   // The order follows activity, which must not move the choice or the rows under a finger.
   const count = places.size;
   const folders = useMemo(() => [...places.keys()], [count]); // oxlint-disable-line react/exhaustive-deps
@@ -39,17 +41,18 @@ export function NewSessionScreen(): ReactNode {
   async function start(message: Message, actionId: string): Promise<Receipt> {
     const place = places.get(chosen ?? "");
     if (!place) throw new Error("There is no workspace to start in.");
-    const receipt = await commands.act("session.start", { place, message }, actionId);
+    const receipt = await commands.act(
+      "session.start",
+      { place, message, settings: draft.settings },
+      actionId,
+    );
     if (location.pathname === "/new") replaceWith(`/session/${receipt.sessionId}`);
     return receipt;
   }
 
   return (
     <WithBoard draftKey={NEW_SESSION}>
-      <header className="bar session-bar">
-        <BackButton />
-        <h1>New session</h1>
-      </header>
+      <TitleBar title="New session" />
       <div className="new-session">
         {count === 0 ? (
           <Empty title="No workspace yet">
@@ -86,6 +89,12 @@ export function NewSessionScreen(): ReactNode {
       <div className="dock">
         <Composer
           draftKey={NEW_SESSION}
+          agent={agent}
+          place={places.get(chosen ?? "")}
+          settings={defaults && { ...defaults, ...draft.settings }}
+          configure={(changes) =>
+            drafts.update(NEW_SESSION, { settings: { ...draft.settings, ...changes } })
+          }
           deliver={start}
           placeholder="What should it do?"
           autoFocus

@@ -1,22 +1,29 @@
+import "./session.css";
 import { isActive, type Session, type SessionId } from "@lapdesk/protocol";
 import { Lock } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useClient, useReach, useRecord } from "../../data/hooks";
 import { BackButton } from "../../ui/BackButton";
 import { DemoTag } from "../../ui/DemoTag";
+import { ScreenLink } from "../../ui/ScreenLink";
 import { BlockerCard } from "../blockers";
 import { WithBoard } from "../boards";
+import { FileSheets } from "../files";
 import { PinButton } from "../layout";
-import { Composer } from "../messages";
+import { QueueList } from "../queue";
 import { TranscriptView } from "../transcript";
 import { PlanProgress } from "./PlanProgress";
+import { SessionComposer } from "./SessionComposer";
+import { SessionMenu } from "./SessionMenu";
 import { describePlace, standingOf, useBlockersBySession } from "./standing";
 import { Status } from "./Status";
-import { StopButton } from "./StopButton";
+import { LeftRunning } from "./stopping";
+import { SubAgents } from "./SubAgents";
 
 function useMarkRead(session: Session | undefined): void {
   const { connection } = useClient();
   const readUpTo = useRecord("readMarks", session?.id ?? "")?.upTo ?? 0;
+  // Returning to the app replaces the socket, so this runs again then.
   const isLive = useReach() === "live";
   const { id: sessionId, updatedAt: upTo = 0 } =
     session && !isActive(session.status) ? session : {};
@@ -27,12 +34,18 @@ function useMarkRead(session: Session | undefined): void {
   }, [connection, sessionId, upTo, readUpTo, isLive]);
 }
 
-function Ownership({ session: { heldBy, startedIn } }: { session: Session }): ReactNode {
+function Ownership({ session: { heldBy, startedIn, parentId } }: { session: Session }): ReactNode {
+  const parent = useRecord("sessions", parentId ?? "");
+  if (parent)
+    return (
+      <p className="soft one-line">
+        A sub-agent of <ScreenLink href={`/session/${parent.id}`}>{parent.title}</ScreenLink>
+      </p>
+    );
   if (heldBy)
     return (
       <p className="soft row">
-        <Lock />
-        Open in {heldBy}. You can read along; its approvals are answered on the Mac.
+        <Lock /> Open in {heldBy}. You can read along; its approvals are answered on the Mac.
       </p>
     );
   return (
@@ -43,11 +56,10 @@ function Ownership({ session: { heldBy, startedIn } }: { session: Session }): Re
 }
 
 export function SessionScreen({ sessionId }: { sessionId: SessionId }): ReactNode {
-  const { commands } = useClient();
   const session = useRecord("sessions", sessionId);
+  const agent = useRecord("agents", session?.agentId ?? "");
   const blockers = useBlockersBySession().get(sessionId);
   useMarkRead(session);
-
   return (
     <WithBoard draftKey={sessionId}>
       <header className="bar session-bar">
@@ -62,26 +74,24 @@ export function SessionScreen({ sessionId }: { sessionId: SessionId }): ReactNod
           )}
         </div>
         <DemoTag />
-        {session && <PinButton sessionId={sessionId} />}
+        {session && !session.parentId && <PinButton sessionId={sessionId} />}
+        {session && <SessionMenu session={session} agent={agent} />}
       </header>
       <TranscriptView sessionId={sessionId} />
       <div className="dock">
         <div className="dock-scroll stack">
-          {session?.plan && <PlanProgress plan={session.plan} />}
           {blockers?.map((blocker) => (
             <BlockerCard key={blocker.id} blocker={blocker} />
           ))}
+          {session?.plan && <PlanProgress plan={session.plan} />}
+          <SubAgents sessionId={sessionId} />
+          {session?.status === "idle" && <LeftRunning session={session} />}
+          {session && <QueueList session={session} />}
           {session && <Ownership session={session} />}
         </div>
-        <Composer
-          draftKey={sessionId}
-          deliver={(message, actionId) =>
-            commands.act("session.send", { sessionId, message }, actionId)
-          }
-        >
-          {session && isActive(session.status) && <StopButton sessionId={sessionId} />}
-        </Composer>
+        <SessionComposer sessionId={sessionId} session={session} agent={agent} />
       </div>
+      <FileSheets sessionId={sessionId} />
     </WithBoard>
   );
 }

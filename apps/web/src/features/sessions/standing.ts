@@ -1,12 +1,14 @@
 import {
   type Blocker,
+  groupBlockers,
   isApproval,
   type Session,
   type SessionId,
   type SessionStatus,
 } from "@lapdesk/protocol";
 import { useMemo } from "react";
-import { useClient, useTable } from "../../data/hooks";
+import { useTable } from "../../data/hooks";
+import { NO_RECORDS, TableEditor } from "../../data/tables";
 import { lastName } from "../../ui/paths";
 
 export type Standing = SessionStatus;
@@ -21,22 +23,10 @@ export function describePlace({ folder, branch }: Session): string {
   return [lastName(folder), branch].filter(Boolean).join(" · ");
 }
 
-/** Oldest first. A sub-agent's blockers are listed under it and under every session above it. */
 export function useBlockersBySession(): ReadonlyMap<SessionId, Blocker[]> {
-  const { replica } = useClient();
-  const blockers = useTable("blockers");
-  return useMemo(() => {
-    const { sessions } = replica.view.getState();
-    const grouped = new Map<SessionId, Blocker[]>();
-    for (const blocker of [...blockers.values()].toSorted((a, b) => a.createdAt - b.createdAt)) {
-      for (
-        let id: SessionId | null | undefined = blocker.sessionId;
-        id;
-        id = sessions.get(id)?.parentId
-      ) {
-        grouped.set(id, [...(grouped.get(id) ?? []), blocker]);
-      }
-    }
-    return grouped;
-  }, [blockers, replica]);
+  const [blockers, sessions] = [useTable("blockers"), useTable("sessions")];
+  return useMemo(
+    () => groupBlockers(new TableEditor({ ...NO_RECORDS, blockers, sessions })),
+    [blockers, sessions],
+  );
 }

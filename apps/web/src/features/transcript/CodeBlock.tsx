@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { CopyButton } from "../../ui/CopyButton";
 import type { colour } from "./colouring";
 
 const MAX_COLOURED_CHARACTERS = 20_000;
@@ -11,8 +12,11 @@ export function CodeBlock({ code, language }: { code: string; language: string }
     if (wantsColour) import("./colouring").then(setColouring, () => {});
   }, [wantsColour]);
   return (
-    <pre className="code">
-      <code>{colouring && wantsColour ? colouring.colour(code, language) : code}</code>
-    </pre>
+    <div className="code-block">
+      <pre className="code">
+        <code>{colouring && wantsColour ? colouring.colour(code, language) : code}</code>
+      </pre>
+      <CopyButton label="Copy code" text={code} />
+    </div>
   );
 }

@@ -1,8 +1,10 @@
 import { countChangedLines, type ItemOf, type TranscriptItem } from "@lapdesk/protocol";
 import { Brain, FileDiff, LoaderCircle, SquareTerminal, Wrench } from "lucide-react";
 import { memo, type ReactNode } from "react";
+import { CopyButton } from "../../ui/CopyButton";
 import { Diff, LineCounts } from "../../ui/Diff";
 import { Fold } from "../../ui/Fold";
+import { openFile } from "../../ui/navigation";
 import { relativeTo } from "../../ui/paths";
 import { Images } from "./Images";
 import { Markdown } from "./Markdown";
@@ -22,7 +24,12 @@ export function UserMessage({
   return (
     <div className="user-message">
       <Images hashes={images} />
-      {text && <p className="bubble">{text}</p>}
+      {text && (
+        <div className="copyable">
+          <CopyButton label="Copy message" text={text} />
+          <p className="bubble">{text}</p>
+        </div>
+      )}
       {note && <p className="soft message-note">{note}</p>}
     </div>
   );
@@ -55,7 +62,12 @@ function Patch({ item, folder }: { item: ItemOf<"patch">; folder: string | undef
     >
       <div className="stack">
         {item.changes.map((change) => (
-          <Diff key={change.path} change={change} folder={folder} />
+          <Diff
+            key={change.path}
+            change={change}
+            folder={folder}
+            onOpen={item.state === "done" && change.kind !== "delete" ? openFile : undefined}
+          />
         ))}
       </div>
     </Fold>
@@ -74,7 +86,12 @@ function Content({
       return <UserMessage text={item.text} images={item.images} />;
     case "agent":
     case "plan":
-      return <Markdown text={item.text} />;
+      return (
+        <div className="copyable">
+          <Markdown text={item.text} />
+          <CopyButton label="Copy message" text={item.text} />
+        </div>
+      );
     case "reasoning":
       return (
         <Fold

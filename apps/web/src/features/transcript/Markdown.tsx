@@ -1,6 +1,7 @@
 import "./markdown.css";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { memo, type ReactNode } from "react";
+import { openFile } from "../../ui/navigation";
 import { CodeBlock } from "./CodeBlock";
 
 /** Inline parsing is quadratic on some text, so a longer paragraph stays plain. */
@@ -31,7 +32,25 @@ function decodeEntities(text: string): string {
   );
 }
 
+/** Agents link to files by path, often with a line number after it. */
+function toPath(href: string): string | null {
+  const path = href.replace(/^file:\/\//, "").replace(/(#.*|(:\d+)+)$/, "");
+  if (/^([a-z][\w+.-]*:|\/\/)/i.test(path)) return null;
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
 function Link({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  const path = toPath(href);
+  if (path)
+    return (
+      <button type="button" className="file-link" onClick={() => openFile(path)}>
+        {children}
+      </button>
+    );
   if (!/^(https?|mailto):/i.test(href)) return children;
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer">

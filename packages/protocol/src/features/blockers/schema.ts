@@ -95,6 +95,7 @@ export const blockerCommands = {
     capability: "answer",
     surfaces: EVERYWHERE,
     input: z.strictObject({ blockerId: BlockerId, answer: Answer }),
-    output: Nothing,
+    /** `onlyNote`: a decline's note was sent, but someone else answered first. */
+    output: z.object({ onlyNote: z.literal(true).optional() }),
   },
 } as const satisfies CommandSpecs;

@@ -36,6 +36,14 @@ export const deviceCommands = {
     input: Nothing,
     output: z.object({ devices: z.array(Device) }),
   },
+  "device.rename": {
+    kind: "mutation",
+    description: "Rename a paired device.",
+    capability: "manage",
+    surfaces: EVERYWHERE,
+    input: z.strictObject({ deviceId: Id, name: Name }),
+    output: Nothing,
+  },
   "device.revoke": {
     kind: "action",
     description: "Revoke a device's credential and cut its connection.",

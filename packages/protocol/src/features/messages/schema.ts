@@ -2,13 +2,18 @@ import * as z from "zod";
 import { BlobHash, Id, SessionId } from "../../ids";
 import { MAX_MESSAGE_CHARACTERS, MAX_MESSAGE_IMAGES } from "../../limits";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
+import { SessionSettings } from "../agents/schema";
 
 export const MessageText = z.string().max(MAX_MESSAGE_CHARACTERS);
+
+export const ChosenSkill = z.strictObject({ id: Id, name: z.string().max(200) });
+export type ChosenSkill = z.infer<typeof ChosenSkill>;
 
 export const Message = z
   .strictObject({
     text: MessageText,
     images: z.array(BlobHash).max(MAX_MESSAGE_IMAGES).default([]),
+    skills: z.array(ChosenSkill).max(50).default([]),
   })
   .refine(({ text, images }) => text.trim() !== "" || images.length > 0, "needs text or an image");
 export type Message = z.infer<typeof Message>;
@@ -41,7 +46,11 @@ export const messageCommands = {
     description: "Start a session with its first message.",
     capability: "converse",
     surfaces: EVERYWHERE,
-    input: z.strictObject({ place: Place, message: Message }),
+    input: z.strictObject({
+      place: Place,
+      message: Message,
+      settings: SessionSettings.partial().optional(),
+    }),
     output: Receipt,
   },
   "session.send": {

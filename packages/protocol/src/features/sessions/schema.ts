@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Id, Nothing, SessionId } from "../../ids";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
+import { SessionSettings } from "../agents/schema";
 
 export const SessionStatus = z.enum([
   "approval",
@@ -41,6 +42,9 @@ export const Session = z.object({
   activity: z.string().nullable(),
   plan: z.array(PlanStep).nullable(),
   lines: z.object({ added: z.number(), removed: z.number() }).nullable(),
+  settings: SessionSettings.nullable(),
+  /** How much of the model's context the last turn filled. */
+  contextPercent: z.number().nullable(),
 });
 export type Session = z.infer<typeof Session>;
 
@@ -59,7 +63,7 @@ export const sessionCommands = {
   },
   "session.stop": {
     kind: "action",
-    description: "Interrupt a session's running turn.",
+    description: "Interrupt a session's running turn, and wait for it to end.",
     capability: "converse",
     surfaces: EVERYWHERE,
     input: z.strictObject({ sessionId: SessionId }),

@@ -1,0 +1,106 @@
+import { EventEmitter } from "node:events";
+import {
+  type Alert,
+  type AlertCategory,
+  DEFAULT_PREFERENCES,
+  isActive,
+  isApproval,
+  isUnread,
+  lineageOf,
+  type Session,
+  type SessionId,
+} from "@lapdesk/protocol";
+import type { RecordStore } from "../../store/record-store";
+
+/** How long a visible device has to say that it has shown the event. */
+const ACKNOWLEDGE_MS = 1500;
+const SEVERAL = 2;
+
+interface Events {
+  /** For connected devices, which may acknowledge it. */
+  raised: [Alert];
+  /** Nobody did. The function says whether it is still worth telling. */
+  unseen: [Alert, () => boolean];
+}
+
+/** Notices what is worth a notification, from the records as they change. */
+export class Alerts extends EventEmitter<Events> {
+  private nextId = 1;
+  private readonly waiting = new Map<number, NodeJS.Timeout>();
+  /** Only a session that was seen running can be said to have ended. */
+  private readonly running = new Set<SessionId>();
+  private results: SessionId[] = [];
+
+  constructor(private readonly records: RecordStore) {
+    super();
+    for (const { id, status } of records.list("sessions"))
+      if (isActive(status)) this.running.add(id);
+    records.on("commit", ({ changes }) => {
+      for (const [collection, id, fields] of changes) {
+        if (collection === "blockers" && fields && "id" in fields) this.noteBlocker(id);
+        if (collection === "sessions" && fields && "status" in fields)
+          this.noteStatus(id as SessionId);
+      }
+    });
+  }
+
+  acknowledge(alertId: number): void {
+    clearTimeout(this.waiting.get(alertId));
+    this.waiting.delete(alertId);
+  }
+
+  close(): void {
+    for (const alertId of this.waiting.keys()) this.acknowledge(alertId);
+  }
+
+  private noteBlocker(id: string): void {
+    const blocker = this.records.get("blockers", id);
+    if (!blocker) return;
+    const category = isApproval(blocker.request) ? "approval" : "question";
+    this.raise(
+      category,
+      lineageOf(this.records, blocker.sessionId).at(-1) ?? null,
+      () => this.records.get("blockers", id) !== undefined,
+    );
+  }
+
+  private noteStatus(id: SessionId): void {
+    const session = this.records.get("sessions", id);
+    if (!session || session.parentId || session.status === "unknown") return;
+    if (isActive(session.status) || (session.status === "elsewhere" && session.heldBy))
+      this.running.add(id);
+    else if (this.running.delete(id)) this.noteEnding(session);
+  }
+
+  private noteEnding({ id, status }: Session): void {
+    if (status === "error") this.raise("error", id, () => this.isUnread(id));
+    if (status !== "completed") return;
+    if (this.records.get("pins", id)) {
+      this.raise("pinnedDone", id, () => this.isUnread(id));
+      return;
+    }
+    this.results = [...this.results.filter((other) => other !== id && this.isUnread(other)), id];
+    if (this.results.length < SEVERAL) return;
+    const results = this.results.splice(0);
+    this.raise("results", null, () => results.some((each) => this.isUnread(each)));
+  }
+
+  private isUnread(id: SessionId): boolean {
+    const session = this.records.get("sessions", id);
+    return session !== undefined && isUnread(this.records, session);
+  }
+
+  private raise(category: AlertCategory, sessionId: SessionId | null, stands: () => boolean): void {
+    if (!(this.records.get("preferences", "this") ?? DEFAULT_PREFERENCES).alerts[category]) return;
+    const alert = { id: this.nextId++, category, sessionId };
+    this.waiting.set(
+      alert.id,
+      setTimeout(() => {
+        this.waiting.delete(alert.id);
+        if (stands()) this.emit("unseen", alert, stands);
+      }, ACKNOWLEDGE_MS),
+    );
+    // After the commit itself has gone out, so that the device knows what this is about.
+    queueMicrotask(() => this.emit("raised", alert));
+  }
+}

@@ -1,0 +1,18 @@
+/** Small facts about this device alone. Losing one loses no work. */
+interface LocalFacts {
+  macReachedAt: number;
+  liveAt: number;
+  wantsPush: boolean;
+}
+
+export function recall<Name extends keyof LocalFacts>(name: Name): LocalFacts[Name] | null {
+  return JSON.parse(localStorage.getItem(name) ?? "null") as LocalFacts[Name] | null;
+}
+
+export function note<Name extends keyof LocalFacts>(name: Name, value: LocalFacts[Name]): void {
+  try {
+    localStorage.setItem(name, JSON.stringify(value));
+  } catch {
+    // Storage is full, which the next real write reports.
+  }
+}

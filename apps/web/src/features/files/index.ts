@@ -1,0 +1,1 @@
+export { FileSheets, FindFileSheet } from "./FileSheets";

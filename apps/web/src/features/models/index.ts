@@ -1,0 +1,3 @@
+export { describeChoice, withModel } from "./choice";
+export { ChoiceFields } from "./ChoiceFields";
+export { ModelSheet } from "./ModelSheet";

@@ -1,0 +1,2 @@
+export { answerAlerts } from "./alerts";
+export { canPush, disablePush, enablePush, recheckPush } from "./subscription";

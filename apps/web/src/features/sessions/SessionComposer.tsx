@@ -1,0 +1,66 @@
+import {
+  type AgentAbility,
+  type AgentRecord,
+  isActive,
+  type Session,
+  type SessionId,
+} from "@lapdesk/protocol";
+import type { ReactNode } from "react";
+import { useClient } from "../../data/hooks";
+import { Problem } from "../../ui/Problem";
+import { Composer, type SlashCommand } from "../messages";
+import { StopButton, useStopping } from "./stopping";
+
+export function SessionComposer({
+  sessionId,
+  session,
+  agent,
+}: {
+  sessionId: SessionId;
+  session: Session | undefined;
+  agent: AgentRecord | undefined;
+}): ReactNode {
+  const { commands } = useClient();
+  const stopping = useStopping(sessionId);
+  const isWorking = session !== undefined && isActive(session.status);
+  const isBusy = isWorking || (session?.status === "elsewhere" && session.heldBy !== null);
+  const slashCommands: SlashCommand[] = [
+    {
+      name: "review",
+      description: "Review the uncommitted changes",
+      takesWords: true,
+      run: (instructions) => commands.act("session.review", { sessionId, instructions }),
+    },
+    {
+      name: "compact",
+      description: "Summarise earlier messages to free context",
+      run: () => commands.act("session.compact", { sessionId }),
+    },
+  ];
+  return (
+    <>
+      {isWorking && <Problem text={stopping.problem} />}
+      <Composer
+        draftKey={sessionId}
+        agent={agent}
+        place={{ besideSessionId: sessionId }}
+        settings={session?.settings}
+        configure={(settings) => commands.act("session.configure", { sessionId, settings })}
+        contextPercent={session?.contextPercent}
+        commands={slashCommands.filter(({ name }) =>
+          agent?.abilities.includes(name as AgentAbility),
+        )}
+        deliver={(message, actionId) =>
+          commands.act("session.send", { sessionId, message }, actionId)
+        }
+        enqueue={
+          isBusy
+            ? (message, actionId) => commands.act("queue.add", { sessionId, message }, actionId)
+            : undefined
+        }
+      >
+        {isWorking && <StopButton stopping={stopping} />}
+      </Composer>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import {
+  type AgentAbility,
+  type AgentRecord,
+  MAX_TITLE_CHARACTERS,
+  type Session,
+} from "@lapdesk/protocol";
+import { Archive, FileSearch, GitFork, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useClient } from "../../data/hooks";
+import { Menu } from "../../ui/Menu";
+import { goTo, replaceWith } from "../../ui/navigation";
+import { TextSheet } from "../../ui/TextSheet";
+import { FindFileSheet } from "../files";
+
+export function SessionMenu({
+  session,
+  agent,
+}: {
+  session: Session;
+  agent: AgentRecord | undefined;
+}): ReactNode {
+  const { commands, notices } = useClient();
+  const [sheet, setSheet] = useState<"rename" | "file" | null>(null);
+  const { id: sessionId, title } = session;
+  const can = (ability: AgentAbility): boolean => agent?.abilities.includes(ability) ?? false;
+
+  async function fork(): Promise<void> {
+    goTo(`/session/${(await commands.act("session.fork", { sessionId })).sessionId}`);
+  }
+
+  async function archive(): Promise<void> {
+    await commands.act("session.archive", { sessionId });
+    replaceWith("/");
+    const undo = (): void =>
+      void commands.act("session.unarchive", { sessionId }).catch(notices.report);
+    notices.show({
+      tone: "info",
+      text: `Archived “${title}”.`,
+      action: { label: "Undo", run: undo },
+    });
+  }
+
+  return (
+    <>
+      <Menu
+        label="Session menu"
+        items={() => [
+          can("rename") && { label: "Rename", icon: Pencil, run: () => setSheet("rename") },
+          can("searchFiles") && {
+            label: "Open a file",
+            icon: FileSearch,
+            run: () => setSheet("file"),
+          },
+          can("fork") && {
+            label: "Fork",
+            icon: GitFork,
+            run: () => void fork().catch(notices.report),
+          },
+          can("archive") && {
+            label: "Archive",
+            icon: Archive,
+            run: () => void archive().catch(notices.report),
+          },
+        ]}
+      />
+      {sheet === "rename" && (
+        <TextSheet
+          title="Rename"
+          label="Title"
+          initial={title}
+          maxLength={MAX_TITLE_CHARACTERS}
+          save={(text) => commands.act("session.rename", { sessionId, title: text })}
+          onClose={() => setSheet(null)}
+        />
+      )}
+      {sheet === "file" && <FindFileSheet sessionId={sessionId} onClose={() => setSheet(null)} />}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { CircleAlert, CircleCheck, CircleDashed } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStore } from "zustand";
+import { useBridge, useClient, useTable } from "../../data/hooks";
+import { CopyButton } from "../../ui/CopyButton";
+import { Problem } from "../../ui/Problem";
+import { TitleBar } from "../../ui/TitleBar";
+import { useLoaded } from "../../ui/useLoaded";
+import { checkLayers, type Layer } from "./layers";
+import { Panel, SettingRow } from "./Panel";
+
+function describeLayer({ works, detail, workedAt }: Layer): string {
+  return works || !workedAt
+    ? detail
+    : `${detail} Last worked ${new Date(workedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}.`;
+}
+
+export function DiagnosticsScreen(): ReactNode {
+  const client = useClient();
+  const { reach, isSocketBlocked } = useStore(client.connection.state);
+  const agents = [...useTable("agents").values()];
+  const key = JSON.stringify([reach, isSocketBlocked, agents]);
+  const { value: layers = [], problem } = useLoaded(key, () => checkLayers(client));
+  const versions = [
+    ["App", import.meta.env.APP_VERSION as string],
+    ["Bridge", useBridge()?.version],
+    ...agents.map(({ name, version }) => [name, version]),
+  ];
+  const report = [
+    ...layers.map((layer) => `${layer.name}: ${describeLayer(layer)}`),
+    ...versions.map(([name, version]) => `${name} version: ${version ?? "unknown"}`),
+    `Browser: ${navigator.userAgent}`,
+  ];
+  return (
+    <main className="screen">
+      <TitleBar title="Diagnostics">
+        <CopyButton label="Copy the report" text={report.join("\n")} />
+      </TitleBar>
+      <div className="settings" tabIndex={0}>
+        <Panel title="From here to the agent">
+          <Problem text={problem} />
+          {layers.map((layer) => (
+            <div key={layer.name} className="setting layer" data-works={layer.works}>
+              {layer.works === null ? (
+                <CircleDashed />
+              ) : layer.works ? (
+                <CircleCheck aria-label="Works" />
+              ) : (
+                <CircleAlert aria-label="Fails" />
+              )}
+              <span className="bar-title">
+                {layer.name}
+                <small className="soft">{describeLayer(layer)}</small>
+              </span>
+            </div>
+          ))}
+        </Panel>
+        <Panel title="Versions">
+          {versions.map(([name, version]) => (
+            <SettingRow key={name} label={name}>
+              <span className="soft">{version ?? "Unknown"}</span>
+            </SettingRow>
+          ))}
+        </Panel>
+      </div>
+    </main>
+  );
+}

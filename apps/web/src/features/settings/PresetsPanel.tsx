@@ -1,0 +1,68 @@
+import {
+  type Catalog,
+  findChoiceProblem,
+  inOrder,
+  type Model,
+  type ModelChoice,
+} from "@lapdesk/protocol";
+import { Plus, Trash } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useClient, useTable } from "../../data/hooks";
+import { Button, IconButton } from "../../ui/Button";
+import { Sheet } from "../../ui/Sheet";
+import { ChoiceFields, describeChoice, withModel } from "../models";
+import { Panel, SettingRow } from "./Panel";
+
+export function PresetsPanel(): ReactNode {
+  const { connection } = useClient();
+  const presets = inOrder(useTable("presets").values());
+  const [catalog] = useTable("catalogs").values();
+  const [choice, setChoice] = useState<ModelChoice | null>(null);
+  const [firstModel] = catalog?.models ?? [];
+
+  function begin({ models, defaults }: Catalog, fallback: Model): void {
+    setChoice(withModel(defaults, models.find(({ id }) => id === defaults.model) ?? fallback));
+  }
+
+  return (
+    <Panel title="Model presets">
+      {presets.map((preset) => {
+        const name = describeChoice(catalog, preset);
+        return (
+          <SettingRow key={preset.id} label={name} detail={findChoiceProblem(catalog, preset)}>
+            <IconButton
+              label={`Delete ${name}`}
+              icon={Trash}
+              onClick={() => void connection.mutate("preset.remove", { presetId: preset.id })}
+            />
+          </SettingRow>
+        );
+      })}
+      <div className="setting">
+        <Button
+          look="plain"
+          icon={Plus}
+          disabled={!firstModel}
+          onClick={() => catalog && firstModel && begin(catalog, firstModel)}
+        >
+          Add a preset
+        </Button>
+        <span className="soft">With any presets, sessions offer only those.</span>
+      </div>
+      {choice && catalog && (
+        <Sheet title="New preset" onClose={() => setChoice(null)}>
+          <ChoiceFields catalog={catalog} choice={choice} onChange={setChoice} />
+          <Button
+            look="primary"
+            onClick={() => {
+              setChoice(null);
+              void connection.mutate("preset.add", { presetId: crypto.randomUUID(), choice });
+            }}
+          >
+            Save
+          </Button>
+        </Sheet>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,105 @@
+import type { InputOf } from "@lapdesk/protocol";
+import { ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { useClient, usePreferences } from "../../data/hooks";
+import { Button } from "../../ui/Button";
+import { Problem } from "../../ui/Problem";
+import { ScreenLink } from "../../ui/ScreenLink";
+import { Segments } from "../../ui/Segments";
+import { describeStorage } from "../../ui/storage";
+import { TitleBar } from "../../ui/TitleBar";
+import { useLoaded } from "../../ui/useLoaded";
+import { useTask } from "../../ui/useTask";
+import { DevicesPanel } from "./DevicesPanel";
+import { NotificationsPanel } from "./NotificationsPanel";
+import { Panel, SettingRow } from "./Panel";
+import { PresetsPanel } from "./PresetsPanel";
+
+function Appearance(): ReactNode {
+  const { connection } = useClient();
+  const { theme, density, motion } = usePreferences();
+  const change = (changes: InputOf<"settings.change">): void =>
+    void connection.mutate("settings.change", changes);
+  return (
+    <Panel title="Appearance">
+      <SettingRow label="Theme">
+        <Segments
+          label="Theme"
+          value={theme}
+          options={[
+            ["system", "System"],
+            ["light", "Light"],
+            ["dark", "Dark"],
+          ]}
+          onChange={(value) => change({ theme: value })}
+        />
+      </SettingRow>
+      <SettingRow label="Cards">
+        <Segments
+          label="Cards"
+          value={density}
+          options={[
+            ["comfortable", "Comfortable"],
+            ["compact", "Compact"],
+          ]}
+          onChange={(value) => change({ density: value })}
+        />
+      </SettingRow>
+      <SettingRow label="Motion">
+        <Segments
+          label="Motion"
+          value={motion}
+          options={[
+            ["system", "System"],
+            ["reduced", "Reduced"],
+          ]}
+          onChange={(value) => change({ motion: value })}
+        />
+      </SettingRow>
+    </Panel>
+  );
+}
+
+function ThisDevice(): ReactNode {
+  const { database, memory } = useClient();
+  const task = useTask();
+  const used = useLoaded(task.isRunning ? null : "storage", describeStorage).value;
+
+  async function clearCopies(): Promise<void> {
+    await Promise.all([database.transcripts.clear(), database.blobs.where({ isCopy: 1 }).delete()]);
+    memory.clear();
+  }
+
+  return (
+    <Panel title="This device">
+      <SettingRow
+        label="Storage"
+        detail={`${used ?? "…"} Clearing drops only copies of what the Mac has.`}
+      >
+        <Button disabled={task.isRunning} onClick={() => task.run(clearCopies)}>
+          Clear copies
+        </Button>
+      </SettingRow>
+      <Problem text={task.problem} />
+      <ScreenLink className="setting" href="/settings/diagnostics">
+        <span className="bar-title">Diagnostics</span>
+        <ChevronRight />
+      </ScreenLink>
+    </Panel>
+  );
+}
+
+export function SettingsScreen(): ReactNode {
+  return (
+    <main className="screen">
+      <TitleBar title="Settings" />
+      <div className="settings">
+        <Appearance />
+        <NotificationsPanel />
+        <PresetsPanel />
+        <DevicesPanel />
+        <ThisDevice />
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,2 @@
+export { DiagnosticsScreen } from "./DiagnosticsScreen";
+export { SettingsScreen } from "./SettingsScreen";

@@ -1,0 +1,28 @@
+import "./controls.css";
+import type { ReactNode } from "react";
+
+interface SwitchProps {
+  label: string;
+  detail?: string;
+  isOn: boolean;
+  disabled?: boolean;
+  onChange(isOn: boolean): void;
+}
+
+export function SwitchRow({ label, detail, isOn, disabled, onChange }: SwitchProps): ReactNode {
+  return (
+    <label className="setting">
+      <span className="bar-title">
+        {label}
+        {detail && <small className="soft">{detail}</small>}
+      </span>
+      <input
+        type="checkbox"
+        role="switch"
+        checked={isOn}
+        disabled={disabled}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+    </label>
+  );
+}

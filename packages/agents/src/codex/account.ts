@@ -1,0 +1,76 @@
+import { isDeepStrictEqual } from "node:util";
+import type { UsageWindow } from "@lapdesk/protocol";
+import type { AgentHost } from "../agent";
+import type { CodexRpc } from "./rpc";
+import type { ListedModel, Listing, RateLimits } from "./wire";
+
+/** Codex reports usage with every reply. An unchanged reading is passed on only this often. */
+const USAGE_REPORT_MS = 60_000;
+
+export const FAST_TIER = "priority";
+
+interface Defaults {
+  model: string | null;
+  model_reasoning_effort: string | null;
+  service_tier: string | null;
+}
+
+/** What belongs to the user's Codex as a whole: its models and its usage limits. */
+export class Account {
+  private reported = { windows: [] as UsageWindow[], at: 0 };
+
+  constructor(
+    private readonly rpc: CodexRpc,
+    private readonly host: AgentHost,
+  ) {}
+
+  async readCatalog(): Promise<void> {
+    const [{ data }, { config }] = await Promise.all([
+      this.rpc.call<Listing<ListedModel>>("model/list", { limit: 100 }),
+      this.rpc.call<{ config: Defaults }>("config/read", {}),
+    ]);
+    this.host.setCatalog({
+      models: data.map((listed) => ({
+        id: listed.model,
+        name: listed.displayName,
+        description: listed.description,
+        efforts: listed.supportedReasoningEfforts.map(({ reasoningEffort }) => reasoningEffort),
+        defaultEffort: listed.defaultReasoningEffort,
+        canBeFast: listed.serviceTiers.some(({ id }) => id === FAST_TIER),
+      })),
+      defaults: {
+        model: config.model ?? data.find(({ isDefault }) => isDefault)?.model ?? "",
+        effort: config.model_reasoning_effort,
+        fast: config.service_tier === FAST_TIER || config.service_tier === "fast",
+        plan: false,
+      },
+    });
+  }
+
+  async refreshUsage(): Promise<void> {
+    const { rateLimits } = await this.rpc.call<{ rateLimits: RateLimits }>(
+      "account/rateLimits/read",
+      {},
+    );
+    this.reported.at = 0;
+    this.noteLimits(rateLimits);
+  }
+
+  noteLimits({ limitId, primary, secondary }: RateLimits): void {
+    // Some models have a limit of their own, beside the account's.
+    if (limitId && limitId !== "codex") return;
+    const windows = [primary, secondary]
+      .filter((limit) => limit !== null)
+      .map((limit) => ({
+        minutes: limit.windowDurationMins,
+        usedPercent: limit.usedPercent,
+        resetsAt: limit.resetsAt && limit.resetsAt * 1000,
+      }));
+    const isKnown =
+      isDeepStrictEqual(windows, this.reported.windows) &&
+      Date.now() - this.reported.at < USAGE_REPORT_MS;
+    if (windows.length === 0 || isKnown) return;
+    this.reported = { windows, at: Date.now() };
+    this.host.setUsage(windows);
+  }
+}

@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { Id, Nothing, SessionId } from "../../ids";
+import { MAX_TITLE_CHARACTERS } from "../../limits";
+import { type CommandSpecs, EVERYWHERE } from "../../spec";
+import { SessionSettings } from "../agents/schema";
+import { MessageText, Place, Receipt } from "../messages/schema";
+
+const inSession = z.strictObject({ sessionId: SessionId });
+const control = {
+  kind: "action",
+  capability: "converse",
+  surfaces: EVERYWHERE,
+  input: inSession,
+  output: Nothing,
+} as const;
+
+export const Skill = z.object({
+  /** Opaque. Where a skill is on disk stays on the Mac. */
+  id: Id,
+  name: z.string(),
+  description: z.string(),
+  provider: z.string(),
+});
+export type Skill = z.infer<typeof Skill>;
+
+export const controlCommands = {
+  "session.configure": {
+    ...control,
+    description: "Change a session's model, reasoning, Fast or Plan mode, from its next turn.",
+    input: inSession.extend({ settings: SessionSettings.partial() }),
+  },
+  "session.rename": {
+    ...control,
+    description: "Give a session a title.",
+    input: inSession.extend({ title: z.string().trim().min(1).max(MAX_TITLE_CHARACTERS) }),
+  },
+  "session.fork": {
+    ...control,
+    description: "Copy a session's history into a new session.",
+    output: Receipt,
+  },
+  "session.archive": { ...control, description: "Move a session to the agent's archive." },
+  "session.unarchive": { ...control, description: "Bring a session back from the archive." },
+  "session.review": {
+    ...control,
+    description: "Have the agent review the uncommitted changes, or what the instructions name.",
+    input: inSession.extend({ instructions: MessageText.default("") }),
+  },
+  "session.compact": { ...control, description: "Summarise earlier messages to free context." },
+  "session.listCommands": {
+    ...control,
+    kind: "query",
+    capability: "read",
+    description: "List the commands that a session has left running.",
+    output: z.object({ commands: z.array(z.string()) }),
+  },
+  "session.endCommands": {
+    ...control,
+    description: "End the commands that a session has left running.",
+  },
+  "skill.list": {
+    kind: "query",
+    description: "List the skills that apply in a folder.",
+    capability: "read",
+    surfaces: EVERYWHERE,
+    input: z.strictObject({ place: Place }),
+    output: z.object({ skills: z.array(Skill) }),
+  },
+} as const satisfies CommandSpecs;
