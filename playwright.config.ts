@@ -8,9 +8,17 @@ export default defineConfig({
   workers: 2,
   forbidOnly: true,
   reporter: "dot",
+  projects: [
+    { name: "tablet", use: { viewport: SIZES.landscape } },
+    {
+      name: "phone",
+      use: { viewport: SIZES.phone },
+      testMatch: /(home|session|settings|blockers)\.spec/,
+    },
+  ],
   use: {
     launchOptions: launchOptions(),
-    viewport: SIZES.landscape,
+
     hasTouch: true,
     actionTimeout: 10_000,
     screenshot: "only-on-failure",

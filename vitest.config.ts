@@ -2,7 +2,13 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{apps,packages,tests}/**/*.test.ts"],
+    projects: [
+      {
+        extends: true,
+        test: { name: "quick", include: ["{apps,packages}/**/*.test.ts", "tests/*.test.ts"] },
+      },
+      { extends: true, test: { name: "webkit", include: ["tests/webkit/*.test.ts"] } },
+    ],
     // Many of these start the real Codex, and mostly wait for it.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,12 +1,18 @@
-// Everything that `npm test` runs. A failing step does not hide the ones after it.
+// Runs `npm test`, or with --full what `npm run test:full` adds to it.
+// A failing step does not hide the ones after it.
 
 import { spawnSync } from "node:child_process";
 import { findChromium, NO_CHROMIUM } from "../tests/rig/chromium";
 
-const STEPS = [
+const FULL_STEPS = [
+  ["playwright", "test", "--project=phone"],
+  ["vitest", "run", "--project=webkit"],
+];
+
+const QUICK_STEPS = [
   ["node", "scripts/check.js"],
-  ["vitest", "run"],
-  ["playwright", "test"],
+  ["vitest", "run", "--project=quick"],
+  ["playwright", "test", "--project=tablet"],
 ];
 
 if (!findChromium()) {
@@ -14,7 +20,8 @@ if (!findChromium()) {
   process.exit(1);
 }
 
-const failures = STEPS.filter(
+const steps = process.argv.includes("--full") ? FULL_STEPS : QUICK_STEPS;
+const failures = steps.filter(
   ([program, ...args]) => spawnSync(program, args, { stdio: "inherit" }).status !== 0,
 );
 for (const step of failures) console.error("Failed:", ...step);

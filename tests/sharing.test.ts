@@ -66,7 +66,7 @@ test("a message for a holder that is then killed is handed back, and never runs 
     .poll(() => rig.session(thread.id))
     .toMatchObject({ status: "elsewhere", heldBy: "another Codex app" });
   await rig.send(thread.id, "Stale order");
-  process.kill(-holder.pid, "SIGKILL");
+  process.kill(-Number(holder.pid), "SIGKILL");
   expect((await rig.untilBlocker()).request).toMatchObject({
     type: "undelivered",
     text: "Stale order",

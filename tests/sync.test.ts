@@ -13,6 +13,7 @@ import { Connection } from "../apps/web/src/data/connection";
 import { openDatabase } from "../apps/web/src/data/database";
 import { Replica } from "../apps/web/src/data/replica";
 import { NO_RECORDS, TableEditor } from "../apps/web/src/data/tables";
+import { arrangeLayout } from "../apps/web/src/features/layout";
 import { until } from "./rig";
 import { pairDevice } from "./rig/device";
 import { startNetwork } from "./rig/network";
@@ -22,7 +23,21 @@ vi.stubGlobal("WebSocket", WebSocket);
 
 const device = fc.constantFrom(0, 1);
 const sessionId = fc.constantFrom("a", "b", "c", "d");
+const groupId = fc.constantFrom("g", "h", "i");
+const orNull = (arbitrary) => fc.option(arbitrary, { freq: 3 });
+const named = (name, fields) => fc.tuple(fc.constant(name), fc.record(fields));
 const edit = fc.oneof(
+  named("layout.move", { sessionId, groupId: orNull(groupId), beforeId: orNull(sessionId) }),
+  named("layout.addGroup", {
+    groupId,
+    kind: fc.constantFrom("section", "case"),
+    name: sessionId,
+    colour: fc.constant("red"),
+    sectionId: orNull(groupId),
+  }),
+  named("layout.moveGroup", { groupId, sectionId: orNull(groupId), beforeId: orNull(groupId) }),
+  named("layout.removeGroup", { groupId }),
+  named("settings.change", { theme: fc.constantFrom("light", "dark") }),
   fc.tuple(fc.constantFrom("layout.pin", "layout.unpin"), fc.record({ sessionId })),
   fc.tuple(
     fc.constant("session.markRead"),
@@ -129,6 +144,12 @@ async function play(steps) {
       expect(command).toBe(name);
       applyMutation(expected, name, input);
     }
+    const { pins, groups } = expected.tables;
+    const shown = arrangeLayout({ pins, groups }).flatMap((section) => [section, ...section.cases]);
+    expect([shown.flatMap(({ sessionIds }) => sessionIds).length, shown.length - 1]).toEqual([
+      pins.size,
+      groups.size,
+    ]);
     expect([made, faults]).toEqual([[[], []], []]);
 
     for (const { replica, pairing } of clients) {

@@ -1,6 +1,7 @@
 // Measures each budget beside its floor. Arguments name rows; --json prints them as JSON.
 
 import { parseArgs } from "node:util";
+import { measureLongHome } from "./home";
 import { measureIdle } from "./idle";
 import { measureLatency } from "./latency";
 import { measureLoading } from "./loading";
@@ -23,6 +24,7 @@ const GROUPS: Array<[names: string[], measure: () => Promise<Row[]>]> = [
   [["open-500-turns", "open-5000-turns"], inWorld(measureOpening)],
   [["catch-up"], inWorld(measureCatchingUp)],
   [["status-bytes"], inWorld(measureStatusBytes)],
+  [["home-5000-scroll", "home-5000-search"], inWorld(measureLongHome)],
 ];
 
 const known = GROUPS.flatMap(([names]) => names);

@@ -77,3 +77,21 @@ export async function watchFor(
 }
 
 export const clickedAt = (page): Promise<number> => page.evaluate(() => window.clickedAt);
+
+/** Milliseconds of the page's own processor time for each of `count` steps of some work. */
+export async function mainThreadTime(
+  page,
+  metric: "ScriptDuration" | "TaskDuration",
+  count: number,
+  work: () => Promise<unknown>,
+): Promise<number> {
+  const cdp = await page.context().newCDPSession(page);
+  await cdp.send("Performance.enable", { timeDomain: "threadTicks" });
+  const read = async () =>
+    (await cdp.send("Performance.getMetrics")).metrics.find(({ name }) => name === metric).value;
+  const before = await read();
+  await work();
+  const seconds = (await read()) - before;
+  await cdp.detach();
+  return (1000 * seconds) / count;
+}

@@ -60,6 +60,7 @@ export async function startRig({
   const model = await startScriptedModel((asked) => rig.script(asked), {
     onRequest: (asked) => rig.requests.push(asked),
     onEvent,
+    answerOther: (path) => rig.backend[path],
   });
   const sandbox = createSandbox({ modelUrl: model.url, codex: findDevCodex(), ...sandboxOptions });
   const network = await startNetwork();
@@ -67,6 +68,8 @@ export async function startRig({
   const rig = {
     script: script ?? (({ prompt }) => [say(`Heard: ${prompt}`)]),
     requests: [],
+    /** Replies to Codex's other requests, by path. */
+    backend: {},
     log: "",
     sandbox,
     network,

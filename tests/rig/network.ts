@@ -14,9 +14,10 @@ export async function startNetwork() {
       sockets.add(from);
       from.on("data", (data) => {
         network.bytes += data.length;
+        if (network.mode === "no sockets" && data.includes("GET /api/socket")) device.destroy();
         const isSwallowed =
           network.mode === "silent" || (network.mode === "no replies" && from === bridge);
-        if (!isSwallowed) to.write(data);
+        if (!isSwallowed && !device.destroyed) to.write(data);
       });
       from
         .on("error", () => {})
@@ -32,9 +33,9 @@ export async function startNetwork() {
     origin: `http://127.0.0.1:${server.address().port}`,
     bridgePort: 0,
     bytes: 0,
-    mode: "up" as "up" | "down" | "silent" | "no replies",
+    mode: "up" as "up" | "down" | "silent" | "no replies" | "no sockets",
     /** Drops every connection, and goes on in this mode. */
-    reset(mode: "up" | "down" | "silent") {
+    reset(mode) {
       network.mode = mode;
       for (const socket of sockets) socket.destroy();
     },

@@ -14,6 +14,8 @@ export interface ScriptedModel {
 export interface ModelObserver {
   onRequest?(request: ModelRequest): void;
   onEvent?(event: StreamEvent): void;
+  /** Stands in for the rest of OpenAI's service. */
+  answerOther?(path: string): object | undefined;
 }
 
 /** A newer model's code may outlast its call. A real one then waits for it, and so does this. */
@@ -46,7 +48,8 @@ export async function startScriptedModel(
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     if (incoming.method !== "POST" || incoming.url !== "/v1/responses") {
-      response.writeHead(404).end();
+      const other = observer.answerOther?.(incoming.url ?? "");
+      response.writeHead(other ? 200 : 404).end(JSON.stringify(other));
       return;
     }
     const body = (await json(incoming)) as RequestBody;

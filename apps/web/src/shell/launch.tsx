@@ -35,7 +35,7 @@ function start(client: Client): void {
   announceNewDevices(client);
   watchForUpdates(client);
   answerAlerts(client);
-  void recheckPush(client);
+  recheckPush(client);
 }
 
 export function launch(opening: Promise<Client>): void {

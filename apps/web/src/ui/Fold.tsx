@@ -6,12 +6,13 @@ interface FoldProps {
   icon: ReactNode;
   summary: ReactNode;
   aside?: ReactNode;
+  startsOpen?: boolean;
   children?: ReactNode;
 }
 
 /** One line that opens. What is inside costs nothing until then. */
-export function Fold({ icon, summary, aside, children }: FoldProps): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
+export function Fold({ icon, summary, aside, startsOpen = false, children }: FoldProps): ReactNode {
+  const [isOpen, setIsOpen] = useState(startsOpen);
   return (
     <div className="fold">
       <button

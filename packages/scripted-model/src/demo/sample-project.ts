@@ -11,6 +11,13 @@ const FILES: Record<string, string> = {
 }
 `,
   "README.md": "# Corner Bakery\n\nA one-page shop. Open `index.html`, and test with `npm test`.\n",
+  ".agents/skills/house-style/SKILL.md": `---
+name: house-style
+description: Write shop copy the way the bakery talks.
+---
+
+Use short sentences, and name the bread.
+`,
   "index.html": `<!doctype html>
 <title>Corner Bakery</title>
 <link rel="stylesheet" href="src/style.css" />

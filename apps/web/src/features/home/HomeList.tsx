@@ -9,7 +9,7 @@ import type { Listed } from "./listing";
 import type { Row } from "./rows";
 import { SessionCard } from "./SessionCard";
 
-/** A guess, which lets the first screenful render in one pass. Rows are then measured. */
+/** A guess, which keeps the first render to one screenful. Rows are then measured. */
 const ROW_PIXELS = 165;
 
 const BlockerCard = deferred(async () => (await import("../blockers")).BlockerCard);
@@ -129,7 +129,6 @@ export function HomeList({ rows, view }: { rows: Row[]; view: string }): ReactNo
         cache={left?.cache}
         itemSize={ROW_PIXELS}
         bufferSize={ROW_PIXELS}
-        ssrCount={left ? undefined : Math.min(rows.length, Math.ceil(innerHeight / ROW_PIXELS))}
       >
         {(row) => (
           <div key={row.key} className="home-row" data-group={row.groupId}>

@@ -6,8 +6,6 @@ import { Drag, type Drop } from "./dragging";
 
 const LONG_PRESS_MS = 400;
 const SLOP_PIXELS = 10;
-/** A touch's click comes a moment after the finger lifts. */
-const CLICK_FOLLOWS_MS = 300;
 
 function applyDrop(
   { replica, connection }: Client,
@@ -54,11 +52,10 @@ export function useCardDragging(ref: RefObject<HTMLElement | null>): void {
           click.preventDefault();
           click.stopPropagation();
         };
-        addEventListener("click", swallow, {
-          capture: true,
-          once: true,
-          signal: AbortSignal.timeout(CLICK_FOLLOWS_MS),
-        });
+        // A drop's click, if one comes, must not open the card. The next press is a new wish.
+        addEventListener("click", swallow, { capture: true, once: true });
+        for (const next of ["pointerdown", "keydown"])
+          addEventListener(next, () => removeEventListener("click", swallow, true), { once: true });
         if (drop && event.type === "pointerup")
           applyDrop(client, card?.dataset.pinned as SessionId, drop);
       }

@@ -58,6 +58,7 @@ export function SkillSheet({
             key={provider}
             icon={<Folder />}
             summary={provider}
+            startsOpen={group.length === skills.length}
             aside={<span className="tag">{group.length}</span>}
           >
             <div className="stack">{group.map(show)}</div>

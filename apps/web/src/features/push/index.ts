@@ -1,2 +1,2 @@
 export { answerAlerts } from "./alerts";
-export { canPush, disablePush, enablePush, recheckPush } from "./subscription";
+export { canPush, disablePush, enablePush, readPushStatus, recheckPush } from "./subscription";

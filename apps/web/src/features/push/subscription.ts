@@ -37,8 +37,17 @@ export async function disablePush({ commands }: Client): Promise<void> {
   await (await (await navigator.serviceWorker.ready).pushManager.getSubscription())?.unsubscribe();
 }
 
+export async function readPushStatus({ commands, memory }: Client): Promise<PushStatus> {
+  await memory.get("push check");
+  return commands.query("push.status", {});
+}
+
 /** iOS drops subscriptions without a word, so each launch checks. */
-export async function recheckPush(client: Client): Promise<void> {
+export function recheckPush(client: Client): void {
+  client.memory.set("push check", renewIfDropped(client));
+}
+
+async function renewIfDropped(client: Client): Promise<void> {
   if (!canPush() || !recall("wantsPush")) return;
   await client.commands.untilLive();
   try {

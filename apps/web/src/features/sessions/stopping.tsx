@@ -1,5 +1,5 @@
 import type { Session, SessionId } from "@lapdesk/protocol";
-import { Square, SquareTerminal } from "lucide-react";
+import { CircleStop, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { useClient, useReach } from "../../data/hooks";
 import { Button } from "../../ui/Button";
@@ -32,7 +32,7 @@ export function useStopping(sessionId: SessionId): Stopping {
 export function StopButton({ stopping }: { stopping: Stopping }): ReactNode {
   return (
     <Button
-      icon={Square}
+      icon={CircleStop}
       className={stopping.isRunning ? "" : "icon-when-narrow"}
       disabled={stopping.isRunning}
       data-steady

@@ -6,7 +6,7 @@ import { Problem } from "../../ui/Problem";
 import { SwitchRow } from "../../ui/Switch";
 import { useLoaded } from "../../ui/useLoaded";
 import { useTask } from "../../ui/useTask";
-import { canPush, disablePush, enablePush } from "../push";
+import { canPush, disablePush, enablePush, readPushStatus } from "../push";
 import { Panel } from "./Panel";
 
 const CATEGORIES: Record<AlertCategory, string> = {
@@ -26,7 +26,7 @@ export function NotificationsPanel(): ReactNode {
   const isLive = useReach() === "live";
   const status = useLoaded(
     canPush() && isLive && !task.isRunning && !test.isRunning ? "status" : null,
-    () => commands.query("push.status", {}),
+    () => readPushStatus(client),
   ).value;
   const isOn = Boolean(status?.endpoint) && !status?.isGone;
   const lacks = canPush()

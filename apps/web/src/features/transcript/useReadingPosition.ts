@@ -22,10 +22,16 @@ export function useReadingPosition(
     const content = scroller.firstElementChild as HTMLElement;
     const distanceFromEnd = (element: Element): number =>
       content.getBoundingClientRect().bottom - element.getBoundingClientRect().top;
-    let anchor: { element: Element; distance: number } | null = null;
+    const distanceFromBottom = (element: Element): number =>
+      scroller.getBoundingClientRect().bottom - element.getBoundingClientRect().top;
+    let anchor: { element: Element; distance: number; onScreen: number } | null = null;
+    /** Where this code last left the scroller, which tells its own scrolling from the reader's. */
+    let settledAt = NaN;
 
     function holdTo(element: Element | null | undefined): void {
-      anchor = element ? { element, distance: distanceFromEnd(element) } : null;
+      anchor = element
+        ? { element, distance: distanceFromEnd(element), onScreen: distanceFromBottom(element) }
+        : null;
     }
 
     function makeUpForGrowth(): void {
@@ -35,11 +41,11 @@ export function useReadingPosition(
       if (Math.abs(growth) >= 1) scroller.scrollTop -= growth;
     }
 
-    function update(): void {
+    function followReader(): void {
+      if (scroller.scrollTop === settledAt) return;
       makeUpForGrowth();
-      const offset = -scroller.scrollTop;
       const { top } = scroller.getBoundingClientRect();
-      const isFollowing = offset < FOLLOWING_PIXELS;
+      const isFollowing = -scroller.scrollTop < FOLLOWING_PIXELS;
       holdTo(
         isFollowing
           ? null
@@ -47,6 +53,25 @@ export function useReadingPosition(
               (item) => item.getBoundingClientRect().bottom > top,
             ),
       );
+      update();
+    }
+
+    /** Goes by where the anchor was on screen, so that rounding never adds up. */
+    function holdStill(): void {
+      if (!anchor?.element.isConnected) {
+        settledAt = NaN;
+        followReader();
+        return;
+      }
+      scroller.scrollTop += anchor.onScreen - distanceFromBottom(anchor.element);
+      anchor.distance = distanceFromEnd(anchor.element);
+      update();
+    }
+
+    function update(): void {
+      settledAt = scroller.scrollTop;
+      const offset = -settledAt;
+      const isFollowing = offset < FOLLOWING_PIXELS;
       transcript.scrollOffset = offset;
       setIsAway(offset > AWAY_PIXELS);
       const hiddenAbove = scroller.scrollHeight - scroller.clientHeight - offset;
@@ -57,14 +82,14 @@ export function useReadingPosition(
     const listening = new AbortController();
     const { signal } = listening;
     scroller.scrollTop = -transcript.scrollOffset;
-    scroller.addEventListener("scroll", update, { signal, passive: true });
+    scroller.addEventListener("scroll", followReader, { signal, passive: true });
     // A line that is opened stays under the finger.
     scroller.addEventListener(
       "click",
       ({ target }) => holdTo((target as Element).closest(".fold-line") ?? anchor?.element),
       { signal },
     );
-    const resizes = new ResizeObserver(update);
+    const resizes = new ResizeObserver(holdStill);
     resizes.observe(content);
     return () => {
       listening.abort();
