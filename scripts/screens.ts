@@ -115,4 +115,52 @@ export const SCREENS: Screen[] = [
         .fill("Lay the page out like this, with the basket on the right.");
     },
   },
+  {
+    name: "review",
+    async open(page) {
+      await page.getByLabel("Add files").setInputFiles(["docs/images/home.png", "README.md"]);
+      await page.getByText("README.md").waitFor();
+      await press(page, "Review");
+    },
+  },
+  { name: "sketch-request", open: (page) => openSession(page, "Redesign the shop") },
+  { name: "card", open: (page) => openSession(page, "Draw how an order") },
+  {
+    name: "diagram",
+    inDocs: true,
+    async open(page) {
+      await press(page, "From menu to order");
+      await page.getByLabel("Board", { exact: true }).waitFor();
+      await press(page, "Colour and width");
+      await press(page, "red");
+      await press(page, "Colour and width");
+      const circle = Array.from({ length: 40 }, (_, step) => [
+        480 + 125 * Math.cos(step / 6),
+        410 + (52 + step / 4) * Math.sin(step / 6),
+        0.4 + step / 90,
+      ]);
+      await (await attachPen(page)).draw(circle);
+    },
+  },
+  {
+    name: "inbox",
+    async open(page) {
+      await page.goto(new URL("/inbox", page.url()).href);
+      await page.getByLabel("Add files").setInputFiles(["docs/images/approval.png", "README.md"]);
+      await press(page, "Note");
+      await page
+        .getByRole("textbox", { name: "Note" })
+        .fill("The basket should stay in view while scrolling.");
+      await press(page, "Close");
+      await page.getByLabel("Select README.md").check();
+    },
+  },
+  {
+    name: "scan",
+    open: (page) =>
+      page
+        .getByLabel("Scan", { exact: true })
+        .setInputFiles("docs/images/home.png")
+        .then(() => page.getByAltText("The photo").waitFor()),
+  },
 ];

@@ -3,8 +3,8 @@ import { defineConfig } from "rolldown";
 // One bundle starts faster and holds less memory than hundreds of modules.
 export default defineConfig({
   cwd: import.meta.dirname,
-  input: "src/main.ts",
+  input: ["src/main.ts", "src/images/decoder-process.ts"],
   platform: "node",
-  external: ["better-sqlite3", "bufferutil", "utf-8-validate"],
+  external: ["better-sqlite3", "sharp", "heic-decode", "bufferutil", "utf-8-validate"],
   output: { dir: "../../dist/bridge", cleanDir: true, comments: false },
 });

@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { measureLongHome } from "./home";
 import { measureIdle } from "./idle";
+import { measureInk } from "./ink";
 import { measureLatency } from "./latency";
 import { measureLoading } from "./loading";
 import type { Row } from "./measure";
@@ -25,6 +26,20 @@ const GROUPS: Array<[names: string[], measure: () => Promise<Row[]>]> = [
   [["catch-up"], inWorld(measureCatchingUp)],
   [["status-bytes"], inWorld(measureStatusBytes)],
   [["home-5000-scroll", "home-5000-search"], inWorld(measureLongHome)],
+  [
+    [
+      "pen-move-2000",
+      "pen-move-20000",
+      "pan-2000",
+      "pan-20000",
+      "pinch-2000",
+      "pinch-20000",
+      "pen-saved",
+      "export",
+      "export-longest-task",
+    ],
+    measureInk,
+  ],
 ];
 
 const known = GROUPS.flatMap(([names]) => names);

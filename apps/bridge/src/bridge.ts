@@ -8,8 +8,11 @@ import { Agents } from "./features/agents";
 import { usageHandlers } from "./features/agents/usage";
 import { blockerHandlers } from "./features/blockers";
 import { describeBridge } from "./features/bridge";
+import { cardHandlers } from "./features/cards";
 import { controlHandlers } from "./features/controls";
 import { Devices } from "./features/devices";
+import { diagramHandlers } from "./features/diagrams";
+import { drawingHandlers } from "./features/drawings";
 import { fileHandlers } from "./features/files";
 import { Courier, messageHandlers } from "./features/messages";
 import { Alerts, Push } from "./features/push";
@@ -23,6 +26,7 @@ import { BlobStore } from "./store/blob-store";
 import { openDatabase } from "./store/database";
 import { tryLock } from "./store/lock";
 import { RecordStore } from "./store/record-store";
+import { offerTools } from "./transports/agent-tools";
 import { listenForCli } from "./transports/control-socket";
 import { createHttpServer } from "./transports/http";
 import { Origins } from "./transports/origins";
@@ -75,7 +79,7 @@ export async function startBridge({
   }
   const database = openDatabase(stateFolder);
   const records = new RecordStore(database);
-  const blobs = new BlobStore(stateFolder);
+  const blobs = new BlobStore(stateFolder, database);
   const origins = new Origins(options.origin);
 
   const codex = new CodexAgent({ env: agentEnv, stateFolder, clientVersion: VERSION });
@@ -87,8 +91,11 @@ export async function startBridge({
   const handlers = {
     ...blockerHandlers(records, agents, courier),
     ...describeBridge(records, { demo: options.demo, homeFolder: agentEnv.HOME ?? homedir() }),
+    ...cardHandlers(agents, blobs),
     ...controlHandlers(records, agents),
     ...devices.handlers,
+    ...diagramHandlers(records, agents),
+    ...drawingHandlers(records, blobs),
     ...fileHandlers(records, agents),
     ...messageHandlers(records, agents, courier),
     ...push.handlers,
@@ -118,7 +125,8 @@ export async function startBridge({
     log,
   });
   origins.port = await listenOnLoopback(http, options.port);
-  agents.start();
+  agents.start(offerTools(dispatcher));
+  blobs.sweep();
   const control = await listenForCli(stateFolder, dispatcher, log);
 
   return {
@@ -128,6 +136,7 @@ export async function startBridge({
     async close() {
       agents.close();
       alerts.close();
+      blobs.close();
       push.close();
       for (const socket of http.websocketServer.clients) socket.terminate();
       await Promise.all([http.close(), control.close()]);

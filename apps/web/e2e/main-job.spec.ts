@@ -25,7 +25,7 @@ import {
   transcript,
   untilInstalled,
 } from "./fixtures";
-import { inkByColumn } from "./pixels";
+import { decode } from "./pixels";
 
 const REPORT =
   "Here is the plan.\n\n| File | Change |\n|---|---|\n| cart.js | round |\n\n```js\nconst cents = 960;\n```";
@@ -128,8 +128,8 @@ for (const toolStyle of ["direct", "code"]) {
         expect(images).toHaveLength(1);
         // One stroke is left, and it thickens with the pressure.
         expect(images[0].readUInt32BE(20)).toBeLessThan(200);
-        const ink = (await inkByColumn(page, images[0])).filter(Boolean);
-        expect(ink.at(-100)).toBeGreaterThan(1.8 * ink[100]);
+        const { width, inkInColumn } = await decode(images[0]);
+        expect(inkInColumn(width - 170)).toBeGreaterThan(1.8 * inkInColumn(170));
         await expect(transcript(page).getByRole("img", { name: "Image 1" })).toBeVisible();
       });
 

@@ -1,16 +1,51 @@
-/** Decodes an image in the page, and counts the pixels in each column that are darker than mid-grey. */
-export function inkByColumn(page, image: Buffer) {
-  return page.evaluate(
-    async (bytes) => {
-      const bitmap = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-      const brush = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-      brush.drawImage(bitmap, 0, 0);
-      const { data, width } = brush.getImageData(0, 0, bitmap.width, bitmap.height);
-      const columns = Array.from({ length: width }, () => 0);
-      for (let pixel = 0; pixel < data.length / 4; pixel++)
-        if (data[pixel * 4] < 128) columns[pixel % width]++;
-      return columns;
+import sharp from "sharp";
+
+export async function decode(image: Buffer) {
+  const {
+    data,
+    info: { width, height },
+  } = await sharp(image)
+    .flatten({ background: "white" })
+    .toColourspace("srgb")
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  const pixel = (index) => [...data.subarray(3 * index, 3 * index + 3)];
+  return {
+    width,
+    height,
+    /** The colour at a share of the width and of the height. */
+    at: (x, y) => pixel(Math.floor(y * height) * width + Math.floor(x * width)),
+    count(matches) {
+      let count = 0;
+      for (let index = 0; index < data.length; index += 3)
+        if (matches(data[index], data[index + 1], data[index + 2])) count++;
+      return count;
     },
-    [...image],
+    inkInColumn: (column) =>
+      Array.from({ length: height }, (_, row) => pixel(row * width + column)[0]).filter(
+        (red) => red < 128,
+      ).length,
+  };
+}
+
+export const isRed = (red, green, blue) => red > 180 && green < 90 && blue < 90;
+export const isGreen = (red, green, blue) => green > 180 && red < 90 && blue < 90;
+export const isBlue = (red, green, blue) => blue > 180 && red < 90 && green < 130;
+
+/** A picture of coloured rectangles, ready for sharp to write in any format. */
+export function paintImage(width, height, background, ...boxes) {
+  const shapes = boxes.map(
+    ([fill, x, y, w, h]) => `<rect fill="${fill}" x="${x}" y="${y}" width="${w}" height="${h}"/>`,
+  );
+  return sharp(
+    Buffer.from(
+      `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><rect width="100%" height="100%" fill="${background}"/>${shapes.join("")}</svg>`,
+    ),
   );
 }
+
+export const asFile = (name, buffer) => ({
+  name,
+  mimeType: "application/octet-stream",
+  buffer: Buffer.from(buffer),
+});

@@ -79,8 +79,10 @@ test("one tap turns notifications on, and a push becomes a notification that ope
         : null;
     };
     PushManager.prototype.getSubscription = async () => current();
-    PushManager.prototype.subscribe = async () =>
-      (localStorage.endpoint = `${address.endpoint}/${Date.now()}`) && current();
+    PushManager.prototype.subscribe = async () => {
+      localStorage.endpoint = `${address.endpoint}/${Date.now()}`;
+      return current();
+    };
   }, service.address);
   const cdp = await app.context().newCDPSession(app);
   const registered = new Promise((resolve) =>

@@ -3,8 +3,10 @@ import type {
   Answer,
   Blocker,
   BlockerId,
+  BlockerRequest,
   Catalog,
   ChosenSkill,
+  Outcome,
   Session,
   SessionId,
   SessionSettings,
@@ -23,6 +25,23 @@ export interface AgentMessage {
   text: string;
   imagePaths: string[];
   skills: ChosenSkill[];
+}
+
+/** An answer, with a message's images ready to be a tool's result. */
+export type AgentAnswer =
+  Exclude<Answer, { type: "show" }> | { type: "show"; text: string; imageUrls: string[] };
+
+/** Starts the name of each of Lapdesk's tools. Any other is some other client's to answer. */
+export const TOOL_PREFIX = "lapdesk_";
+
+/** What Lapdesk offers to the sessions that it starts. */
+export interface AgentTools {
+  specs: Array<{ name: string; description: string; inputSchema: object }>;
+  /** With `waitsFor`, the user's answer to that is the result. Never rejects. */
+  call(
+    sessionId: SessionId,
+    call: { tool: string; input: unknown; callId: string },
+  ): Promise<{ outcome: Outcome } | { waitsFor: BlockerRequest }>;
 }
 
 /** `pending` means that the agent may yet read the message. */
@@ -51,6 +70,7 @@ export interface AgentHost {
   emit(sessionId: SessionId, event: TranscriptEvent): void;
   /** Stores an image and returns its hash, or null when it can't be read. */
   importImage(source: ImageSource): string | null;
+  tools: AgentTools;
   log: Log;
 }
 
@@ -96,5 +116,5 @@ export interface Agent {
   stop(sessionId: SessionId): Promise<void>;
   /** Whether the agent is still waiting on this blocker. */
   isWaitingFor(blockerId: BlockerId): Promise<boolean>;
-  answer(blockerId: BlockerId, answer: Answer): Promise<void>;
+  answer(blockerId: BlockerId, answer: AgentAnswer): Promise<void>;
 }

@@ -10,12 +10,21 @@ export interface PolicyQuestion {
   caller: Caller;
   surface: Surface;
   command: Pick<CommandSpec, "capability" | "surfaces">;
+  /** The session that the command's input names. */
+  sessionId: string | undefined;
 }
 
-/** The one gate. Only the owner holds any capability; every other role is refused. */
-export function decide({ caller, surface, command }: PolicyQuestion): Decision {
+/** The one gate. An agent may present things in its own session. All else is the owner's. */
+export function decide({ caller, surface, command, sessionId }: PolicyQuestion): Decision {
   if (!command.surfaces.includes(surface)) {
     return { verdict: "deny", reason: `This command is not offered over ${surface}.` };
+  }
+  if (
+    caller.role === "agent" &&
+    command.capability === "present" &&
+    sessionId === caller.sessionId
+  ) {
+    return { verdict: "allow", reason: "An agent may present things in its own session." };
   }
   if (caller.role !== "owner") {
     return { verdict: "deny", reason: `Only the owner may ${command.capability}.` };

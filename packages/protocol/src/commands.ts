@@ -2,8 +2,11 @@ import type * as z from "zod";
 import { agentCommands } from "./features/agents/schema";
 import { blockerCommands } from "./features/blockers/schema";
 import { bridgeCommands } from "./features/bridge/schema";
+import { cardCommands } from "./features/cards/schema";
 import { controlCommands } from "./features/controls/schema";
 import { deviceCommands } from "./features/devices/schema";
+import { diagramCommands } from "./features/diagrams/schema";
+import { drawingCommands } from "./features/drawings/schema";
 import { fileCommands } from "./features/files/schema";
 import { layoutCommands } from "./features/layout/schema";
 import { messageCommands } from "./features/messages/schema";
@@ -20,8 +23,11 @@ export const commands = {
   ...agentCommands,
   ...blockerCommands,
   ...bridgeCommands,
+  ...cardCommands,
   ...controlCommands,
   ...deviceCommands,
+  ...diagramCommands,
+  ...drawingCommands,
   ...fileCommands,
   ...layoutCommands,
   ...messageCommands,

@@ -27,6 +27,7 @@ export const ERRORS = {
   rate_limited: { status: 429, exit: EXIT.blocked },
   update_required: { status: 426, exit: EXIT.blocked },
   session_held: { status: 409, exit: EXIT.blocked },
+  stale: { status: 409, exit: EXIT.blocked },
   busy: { status: 409, exit: EXIT.blocked },
   unsupported: { status: 409, exit: EXIT.failed },
   already_settled: { status: 409, exit: EXIT.failed },

@@ -7,7 +7,12 @@ export const INVITATION_LIFETIME_MS = 5 * 60_000;
 export const TICKET_LIFETIME_MS = 30_000;
 
 export const MAX_FRAME_BYTES = 4 * MIB;
-export const MAX_BLOB_BYTES = 25 * MIB;
+export const MAX_BLOB_BYTES = 100 * MIB;
+export const MAX_IMAGE_PIXELS = 100_000_000;
+export const MAX_MESSAGE_FILES = 50;
+export const MAX_DIAGRAM_BLOCKS = 256;
+export const MAX_DIAGRAM_ARROWS = 512;
+export const MAX_LABEL_CHARACTERS = 300;
 export const MAX_MESSAGE_CHARACTERS = 500_000;
 export const MAX_MESSAGE_IMAGES = 12;
 export const MAX_MUTATIONS_PER_PUSH = 200;

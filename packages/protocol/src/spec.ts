@@ -6,10 +6,13 @@ import type * as z from "zod";
  */
 export type CommandKind = "query" | "mutation" | "action";
 
-/** What a caller must be trusted with. `manage` is Lapdesk's own set-up; `answer` is for blockers. */
-export type Capability = "read" | "organize" | "converse" | "answer" | "manage";
+/**
+ * What a caller must be trusted with. `manage` is Lapdesk's own set-up, `answer` is for blockers,
+ * and `present` shows the user something in a session.
+ */
+export type Capability = "read" | "organize" | "converse" | "answer" | "present" | "manage";
 
-export type Surface = "socket" | "rest" | "cli";
+export type Surface = "socket" | "rest" | "cli" | "tool";
 
 export const EVERYWHERE: readonly Surface[] = ["socket", "rest", "cli"];
 
@@ -26,4 +29,5 @@ export type CommandSpecs = Record<string, CommandSpec>;
 
 export type Caller =
   | { role: "owner"; deviceId: string | null }
-  | { role: "planner" | "reviewer" | "agent" | "webhook"; deviceId: null };
+  | { role: "agent"; deviceId: null; sessionId: string }
+  | { role: "planner" | "reviewer" | "webhook"; deviceId: null };

@@ -13,6 +13,8 @@ export interface ModelRequest {
   prompts: string[];
   /** Results of the tools called since the newest message. Their count is the script's step. */
   toolResults: string[];
+  /** The images in those results. */
+  toolImages: Buffer[];
   /** Whether the newest message came right after a tool call that the user declined. */
   followsDecline: boolean;
   /** The id of a newer model's code that is still running. */
@@ -77,6 +79,9 @@ export function readRequest(threadId: string, body: RequestBody): ModelRequest {
     images: imagesOf(content),
     prompts: body.input.filter(isFromUser).map((item) => textOf(item.content ?? [])),
     toolResults: results.filter((result) => !STILL_RUNNING.test(result)),
+    toolImages: body.input
+      .slice(newest + 1)
+      .flatMap(({ output }) => (typeof output === "object" ? imagesOf(output) : [])),
     followsDecline: /rejected by user/.test(resultOf(body.input[newest - 1]) ?? ""),
     runningCell: STILL_RUNNING.exec(results.at(-1) ?? "")?.[1] ?? null,
     toolStyle: body.tools?.some((tool) => tool.name === "exec_command") ? "direct" : "code",

@@ -1,16 +1,10 @@
 import { resolve } from "node:path";
-import { LapdeskError, messageOf } from "@lapdesk/protocol";
+import { LapdeskError } from "@lapdesk/protocol";
 import type { Command } from "commander";
 import { call, callUnchecked } from "./client";
+import { addDiagramCommands } from "./diagram-commands";
+import { parseJson } from "./input";
 import { describeInvitation, print, table } from "./output";
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new LapdeskError("bad_input", `The input is not JSON: ${messageOf(error)}`);
-  }
-}
 
 function addDeviceCommands(program: Command): void {
   program
@@ -83,6 +77,7 @@ function addWorkspaceCommands(program: Command): void {
 export function addClientCommands(program: Command): void {
   addDeviceCommands(program);
   addWorkspaceCommands(program);
+  addDiagramCommands(program);
   program
     .command("call <name> [json]")
     .description("run any command, such as session.list")

@@ -21,7 +21,7 @@ test("a full disk gives a clear message, and what was saved stays", async () => 
       input: { sessionId },
     });
   // SQLite then fails exactly as it does on a full disk.
-  database.pragma(`max_page_count = ${database.pragma("page_count", { simple: true })}`);
+  database.pragma(`max_page_count = ${Number(database.pragma("page_count", { simple: true }))}`);
   let saved = 0;
   while ((await pin(`s${saved}`)).ok) saved++;
   expect((await pin(`s${saved}`)).error).toMatchObject({

@@ -121,7 +121,12 @@ export class Dispatcher {
       );
     const command = commands[name];
     const input = parseOrRefuse(command.input, given ?? {});
-    const decision = decide({ caller, surface, command });
+    const decision = decide({
+      caller,
+      surface,
+      command,
+      sessionId: (input as { sessionId?: string }).sessionId,
+    });
     const inputHash = sha256(JSON.stringify([name, input]));
     const entry = {
       caller,

@@ -1,29 +1,86 @@
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { ImageSource } from "@lapdesk/agents";
-import { LapdeskError, MAX_BLOB_BYTES } from "@lapdesk/protocol";
+import { LapdeskError, MAX_OPENED_FILE_BYTES } from "@lapdesk/protocol";
+import type { Database } from "better-sqlite3";
 import { sha256 } from "../hash";
+import { ImageDecoder } from "../images/decoder";
 import { makePrivateFolder } from "../state-folder";
 import { findImageType } from "./image-type";
 
-/** Images, each in a file named by its SHA-256. */
+const DAY_MS = 24 * 60 * 60_000;
+/** An upload whose message is still a draft, or was taken out of a queue, may yet be wanted. */
+const UNUSED_LIFETIME_MS = 7 * DAY_MS;
+const MAX_NAME_BYTES = 150;
+
+/** A name that is safe as a path, and in a shell without quotes. */
+export function toSafeName(name: string): string {
+  const characters = Array.from(name.normalize().replace(/[^\p{L}\p{N}\p{M}._-]+/gu, "_"));
+  // From the end, which keeps the extension.
+  while (Buffer.byteLength(characters.join("")) > MAX_NAME_BYTES) characters.shift();
+  return characters.join("").replace(/^[._-]+/, "") || "file";
+}
+
+/** Images, files and saved drawings, each in a file named by its SHA-256. */
 export class BlobStore {
+  readonly decoder: ImageDecoder = new ImageDecoder();
   private readonly folder: string;
   /** Hashes of imported files by path and time of change, so a transcript's are read once. */
   private readonly imported = new Map<string, string | null>();
+  private readonly sweeper = setInterval(() => this.sweep(), DAY_MS);
 
-  constructor(stateFolder: string) {
+  constructor(
+    private readonly stateFolder: string,
+    private readonly database: Database,
+  ) {
     this.folder = makePrivateFolder(join(stateFolder, "blobs"));
   }
 
-  has(hash: string): boolean {
-    return existsSync(join(this.folder, hash));
+  pathOf(hash: string): string {
+    const path = join(this.folder, hash);
+    if (!existsSync(path))
+      throw new LapdeskError("not_found", "That image or file is not on the Mac.");
+    return path;
   }
 
-  pathOf(hash: string): string {
-    if (!this.has(hash)) throw new LapdeskError("not_found", "That image is not on the Mac.");
-    return join(this.folder, hash);
+  /** Only for an image that has been decoded whole. */
+  pathOfImage(hash: string): string {
+    const path = this.pathOf(hash);
+    if (
+      !this.database
+        .prepare("SELECT 1 FROM blob_marks WHERE hash = ? AND mark = 'decoded'")
+        .get(hash)
+    ) {
+      throw new LapdeskError("unsupported_image", "That was not uploaded as an image.");
+    }
+    return path;
+  }
+
+  /** Gives an agent its own copy of a file, under the file's name. */
+  placeFile(hash: string, name: string): string {
+    const path = join(
+      makePrivateFolder(join(this.stateFolder, "files", hash.slice(0, 16))),
+      toSafeName(name),
+    );
+    copyFileSync(this.pathOf(hash), path, constants.COPYFILE_FICLONE);
+    return path;
+  }
+
+  /** A transcript refers to these by path, so they stay. */
+  markSent(hashes: string[]): void {
+    for (const hash of hashes) this.mark(hash, "sent");
   }
 
   async read(hash: string): Promise<{ content: Buffer; mediaType: string }> {
@@ -31,17 +88,18 @@ export class BlobStore {
     return { content, mediaType: findImageType(content) ?? "application/octet-stream" };
   }
 
-  upload(hash: string, content: Buffer): void {
-    if (sha256(content) !== hash) {
-      throw new LapdeskError(
-        "bad_input",
-        "The upload does not match its hash, so it was damaged on the way.",
-      );
-    }
-    if (!findImageType(content)) {
-      throw new LapdeskError("unsupported_image", "That is not a PNG, JPEG, GIF or WebP image.");
-    }
+  uploadFile(hash: string, content: Buffer): void {
+    this.requireIntact(hash, content);
     this.save(hash, content);
+  }
+
+  async uploadImage(hash: string, content: Buffer): Promise<void> {
+    this.requireIntact(hash, content);
+    if (!findImageType(content))
+      throw new LapdeskError("unsupported_image", "That is not a PNG, JPEG, GIF or WebP image.");
+    await this.decoder.check(content);
+    this.save(hash, content);
+    this.mark(hash, "decoded");
   }
 
   /** Copies in an image that a transcript refers to. Null when it is gone, too large or no image. */
@@ -50,7 +108,7 @@ export class BlobStore {
     const { path } = source;
     try {
       const file = statSync(path);
-      if (!file.isFile() || file.size > MAX_BLOB_BYTES) return null;
+      if (!file.isFile() || file.size > MAX_OPENED_FILE_BYTES) return null;
       if (dirname(path) === this.folder) return basename(path);
       const key = `${file.mtimeMs} ${path}`;
       if (!this.imported.has(key)) this.imported.set(key, this.importContent(readFileSync(path)));
@@ -60,21 +118,62 @@ export class BlobStore {
     }
   }
 
+  /** Deletes what no transcript or record has referred to for a week. */
+  sweep(): void {
+    const texts = this.database
+      .prepare("SELECT data FROM records WHERE data IS NOT NULL AND collection != 'sessions'")
+      .pluck()
+      .all() as string[];
+    const inRecords = new Set(texts.flatMap((text) => text.match(/[0-9a-f]{64}/g) ?? []));
+    const sent = new Set(
+      this.database.prepare("SELECT hash FROM blob_marks WHERE mark = 'sent'").pluck().all(),
+    );
+    for (const name of readdirSync(this.folder).filter((hash) => !sent.has(hash))) {
+      const path = join(this.folder, name);
+      if (inRecords.has(name)) utimesSync(path, new Date(), new Date());
+      else if (Date.now() - statSync(path).mtimeMs > UNUSED_LIFETIME_MS) {
+        this.database.prepare("DELETE FROM blob_marks WHERE hash = ?").run(name);
+        rmSync(path);
+      }
+    }
+    this.imported.clear();
+  }
+
+  close(): void {
+    clearInterval(this.sweeper);
+    this.decoder.close();
+  }
+
+  private mark(hash: string, mark: "decoded" | "sent"): void {
+    this.database.prepare("INSERT OR IGNORE INTO blob_marks VALUES (?, ?)").run(hash, mark);
+  }
+
+  private requireIntact(hash: string, content: Buffer): void {
+    if (sha256(content) !== hash)
+      throw new LapdeskError(
+        "bad_input",
+        "The upload does not match its hash, so it was damaged on the way.",
+      );
+  }
+
   private importContent(content: Buffer): string | null {
-    if (content.length > MAX_BLOB_BYTES || !findImageType(content)) return null;
+    if (content.length > MAX_OPENED_FILE_BYTES || !findImageType(content)) return null;
     const hash = sha256(content);
     this.save(hash, content);
     return hash;
   }
 
   private save(hash: string, content: Buffer): void {
-    if (this.has(hash)) return;
-    const partial = join(this.folder, `${hash}.partial`);
+    const path = join(this.folder, hash);
+    if (existsSync(path)) {
+      utimesSync(path, new Date(), new Date());
+      return;
+    }
     try {
-      writeFileSync(partial, content, { mode: 0o600, flush: true });
-      renameSync(partial, join(this.folder, hash));
+      writeFileSync(`${path}.partial`, content, { mode: 0o600, flush: true });
+      renameSync(`${path}.partial`, path);
     } finally {
-      rmSync(partial, { force: true });
+      rmSync(`${path}.partial`, { force: true });
     }
   }
 }

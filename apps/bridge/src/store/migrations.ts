@@ -24,6 +24,8 @@ export const MIGRATIONS: string[] = [
 
   CREATE TABLE mutation_counters (device_id TEXT PRIMARY KEY, sequence INTEGER NOT NULL) STRICT;
 
+  CREATE TABLE blob_marks (hash TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (hash, mark)) STRICT;
+
   CREATE TABLE push_keys (public_key TEXT NOT NULL, private_key TEXT NOT NULL) STRICT;
   CREATE TABLE push_subscriptions (
     device_id TEXT PRIMARY KEY,

@@ -1,18 +1,11 @@
 import rateLimit from "@fastify/rate-limit";
 import websocket from "@fastify/websocket";
-import {
-  BlobHash,
-  type Device,
-  failed,
-  LapdeskError,
-  MAX_BLOB_BYTES,
-  MAX_FRAME_BYTES,
-  PairRequest,
-} from "@lapdesk/protocol";
+import { type Device, failed, MAX_FRAME_BYTES, PairRequest } from "@lapdesk/protocol";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { parseOrRefuse } from "../dispatch/failure";
 import type { Agents } from "../features/agents";
 import type { BlobStore } from "../store/blob-store";
+import { routeBlobs } from "./blob-routes";
 import { DeviceSocket, type SocketParts } from "./device-socket";
 import type { Origins } from "./origins";
 import { createServer, routeCommands, sendOutcome } from "./server";
@@ -82,25 +75,7 @@ function routePaired(
     deviceId: deviceOf(request).id,
   }));
 
-  server.addContentTypeParser(
-    "application/octet-stream",
-    { parseAs: "buffer" },
-    (_request, body, done) => done(null, body),
-  );
-  server.put<{ Params: { hash: string } }>(
-    "/api/blobs/:hash",
-    { bodyLimit: MAX_BLOB_BYTES },
-    ({ params, body }) => {
-      if (!Buffer.isBuffer(body))
-        throw new LapdeskError("bad_input", "Send the image as application/octet-stream.");
-      blobs.upload(parseOrRefuse(BlobHash, params.hash), body);
-      return { ok: true, value: {} };
-    },
-  );
-  server.get<{ Params: { hash: string } }>("/api/blobs/:hash", async ({ params }, reply) => {
-    const { content, mediaType } = await blobs.read(parseOrRefuse(BlobHash, params.hash));
-    return reply.type(mediaType).send(content);
-  });
+  routeBlobs(server, blobs);
 }
 
 /** Everything that the bridge serves on its loopback port. */

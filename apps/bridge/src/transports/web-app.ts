@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 
-const SCREEN_PATHS = ["/new", "/new/*", "/session/*", "/settings", "/settings/*"];
+const SCREEN_PATHS = ["/new", "/new/*", "/session/*", "/inbox", "/settings", "/settings/*"];
 
 export function securityHeaders(origin: string): Record<string, string> {
   const policy = [

@@ -2,7 +2,7 @@ import type { Answer, Blocker, BlockerId, OutputOf } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Commands } from "./commands";
 import type { AnswerDraft, Database } from "./database";
-import type { Drafts } from "./drafts";
+import { type Drafts, hasContent, NO_CONTENT } from "./drafts";
 import type { Notices } from "./notices";
 import type { Replica } from "./replica";
 import { saving } from "./saving";
@@ -32,6 +32,8 @@ export class Answers {
   start(): void {
     const { replica, commands, notices } = this.parts;
     replica.view.subscribe(() => this.handBackLateWords());
+    for (const store of [replica.view, this.parts.drafts.all])
+      store.subscribe(() => this.handBackLateSketches());
     for (const { blockerId, actionId } of this.all.getState().values()) {
       if (actionId) this.conclude(blockerId, commands.settle(actionId)).catch(notices.report);
     }
@@ -90,6 +92,28 @@ export class Answers {
         });
       }
       void this.forget(blockerId);
+    }
+  }
+
+  private handBackLateSketches(): void {
+    const { replica, drafts, notices } = this.parts;
+    const { blockers, bridge } = replica.view.getState();
+    for (const draft of drafts.all.getState().values()) {
+      const [sessionId = "", blockerId] = draft.key.split(" ");
+      if (
+        !blockerId ||
+        bridge.size === 0 ||
+        blockers.has(blockerId) ||
+        draft.sending ||
+        !hasContent(drafts.get(draft.key))
+      )
+        continue;
+      void drafts.update(draft.key, NO_CONTENT);
+      void drafts.append(sessionId, draft);
+      notices.show({
+        tone: "info",
+        text: "That request is closed. What you had for it is in the session's draft.",
+      });
     }
   }
 

@@ -1,14 +1,10 @@
+import { hashBlob } from "@lapdesk/protocol";
 import type { Connection } from "./connection";
 import type { Database, StoredBlob } from "./database";
 import { request } from "./http";
 import { saving } from "./saving";
 
-async function sha256(bytes: ArrayBuffer): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/** Images by their hash: those made here, and copies of those on the Mac. */
+/** Images and files by their hash: those made here, and copies of those on the Mac. */
 export class Blobs {
   constructor(
     private readonly database: Database,
@@ -17,43 +13,75 @@ export class Blobs {
 
   async save(content: Blob): Promise<string> {
     const bytes = await content.arrayBuffer();
-    const hash = await sha256(bytes);
+    const hash = await hashBlob(bytes);
     await saving(this.database, () =>
-      this.database.blobs.put({ hash, bytes, mediaType: content.type, isCopy: 0 }),
+      this.database.blobs.put({
+        hash,
+        bytes,
+        mediaType: content.type,
+        isCopy: 0,
+        savedAt: Date.now(),
+      }),
     );
     return hash;
   }
 
-  async read(hash: string): Promise<Blob> {
+  readonly read = async (hash: string): Promise<Blob> => {
     const { bytes, mediaType } =
       (await this.database.blobs.get(hash)) ?? (await this.download(hash));
     return new Blob([bytes], { type: mediaType });
+  };
+
+  /** Makes a copy of the Mac's the device's own, for something that must outlast the original. */
+  async own(hash: string): Promise<void> {
+    await this.save(await this.read(hash));
   }
 
-  async upload(hash: string): Promise<void> {
-    const body = await this.read(hash);
-    await this.request(hash, {
-      method: "PUT",
-      body,
-      headers: { "content-type": "application/octet-stream" },
-    });
+  /** The Mac decodes an image before it accepts one. */
+  async upload(hash: string, kind: "image" | "file"): Promise<void> {
+    await this.send(
+      "PUT",
+      `${kind === "image" ? "blobs" : "files"}/${hash}`,
+      await this.read(hash),
+    );
+  }
+
+  /** Has the Mac turn an image that this browser can't decode into a JPEG. */
+  async convert(content: Blob): Promise<Blob> {
+    return (await this.send("POST", "convert", content)).blob();
   }
 
   private async download(hash: string): Promise<StoredBlob> {
-    const response = await this.request(hash);
+    const response = await this.request(`blobs/${hash}`);
     const mediaType = response.headers.get("content-type") ?? "";
-    const blob: StoredBlob = { hash, bytes: await response.arrayBuffer(), mediaType, isCopy: 1 };
+    const blob: StoredBlob = {
+      hash,
+      bytes: await response.arrayBuffer(),
+      mediaType,
+      isCopy: 1,
+      savedAt: Date.now(),
+    };
     // The Mac still has it, so a copy that can't be kept is no loss.
     await this.database.blobs.add(blob).catch(() => {});
     return blob;
   }
 
-  private request(hash: string, init?: RequestInit): Promise<Response> {
-    const { origin, state } = this.connection;
-    return request(
-      `${origin}/api/blobs/${hash}`,
-      state.getState().pairing?.credential ?? null,
-      init,
+  /** An upload has no deadline of its own. It ends when the socket finds the Mac gone. */
+  private send(method: string, path: string, body: Blob): Promise<Response> {
+    const sending = new AbortController();
+    const stopWatching = this.connection.state.subscribe(
+      ({ reach }) => reach === "offline" && sending.abort(),
     );
+    return this.request(path, {
+      method,
+      body,
+      signal: sending.signal,
+      headers: { "content-type": "application/octet-stream" },
+    }).finally(stopWatching);
+  }
+
+  private request(path: string, init?: RequestInit): Promise<Response> {
+    const { origin, state } = this.connection;
+    return request(`${origin}/api/${path}`, state.getState().pairing?.credential ?? null, init);
   }
 }

@@ -1,9 +1,10 @@
-import type { BoardElement } from "@lapdesk/ink";
+import type { BoardElement, Box, Paper } from "@lapdesk/ink";
 import type {
   BlockerId,
   ChosenSkill,
   Collection,
   Cursor,
+  Diagram,
   FieldValue,
   Mutation,
   Pairing,
@@ -20,6 +21,25 @@ export interface Attachment {
   images: string[];
   /** The board that they were made from, which stays editable. */
   boardId: string | null;
+  area: Box | null;
+  /** The board has changed since the images were made. */
+  isStale: boolean;
+  /** In place of images. */
+  file: { hash: string; name: string } | null;
+  caption: string;
+  /** A diagram's blocks and arrows, as text. */
+  structure: string;
+}
+
+export interface Capture {
+  /** A sketch has its board's id. */
+  id: string;
+  type: "photo" | "scan" | "sketch" | "file" | "note";
+  name: string;
+  hash: string | null;
+  /** A note's words, or a caption. */
+  text: string;
+  createdAt: number;
 }
 
 export interface DraftContent {
@@ -61,13 +81,18 @@ export interface StoredBlob {
   mediaType: string;
   /** Fetched from the Mac, as opposed to made here. */
   isCopy: 0 | 1;
+  savedAt: number;
 }
 
 export interface Board {
   id: string;
   /** The draft that it was drawn for. */
-  draftKey: string;
+  draftKey: string | null;
   updatedAt: number;
+  paper: Paper;
+  thumbnail: string | null;
+  /** For a diagram's board, the last revision that it and the Mac had in common. */
+  diagram: Diagram | null;
 }
 
 export type Database = Dexie & {
@@ -80,6 +105,7 @@ export type Database = Dexie & {
   answers: Table<AnswerDraft, BlockerId>;
   blobs: Table<StoredBlob, string>;
   boards: Table<Board, string>;
+  captures: Table<Capture, string>;
   elements: Table<BoardElement & { boardId: string }, [string, string]>;
 };
 
@@ -94,9 +120,10 @@ export function openDatabase(name: string): Database {
     transcripts: "",
     drafts: "key",
     answers: "blockerId",
-    blobs: "hash, isCopy",
-    boards: "id, draftKey",
-    elements: "[boardId+id]",
+    blobs: "hash, isCopy, savedAt",
+    boards: "id, updatedAt",
+    captures: "id, createdAt",
+    elements: "[boardId+id], hash",
   });
   return database;
 }

@@ -1,4 +1,4 @@
-import type { Message } from "@lapdesk/protocol";
+import type { Blocker } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Database, Draft, DraftContent } from "./database";
 import { saving } from "./saving";
@@ -20,17 +20,17 @@ export function joinContent(first: DraftContent, second: DraftContent): DraftCon
   };
 }
 
-/** For a message that the Mac hands back. */
-export function toDraftContent({
-  text,
-  images,
-  skills = [],
-}: Pick<Message, "text" | "images"> & Partial<Message>): DraftContent {
-  return {
-    text,
-    skills,
-    attachments: images.map((hash) => ({ id: crypto.randomUUID(), images: [hash], boardId: null })),
-  };
+/** The draft in which the answer to a request for a sketch is gathered. */
+export function answerKeyOf({ id, sessionId }: Blocker): string {
+  return `${sessionId} ${id}`;
+}
+
+export function sessionIdOf(draftKey: string): string {
+  return draftKey.split(" ")[0] as string;
+}
+
+export function screenOfDraft(draftKey: string): string {
+  return draftKey === NEW_SESSION ? "/new" : `/session/${sessionIdOf(draftKey)}`;
 }
 
 /** Unsent messages. Every change is stored at once, and shown in the app's other windows. */

@@ -3,6 +3,7 @@ interface LocalFacts {
   macReachedAt: number;
   liveAt: number;
   wantsPush: boolean;
+  hasPencil: boolean;
 }
 
 export function recall<Name extends keyof LocalFacts>(name: Name): LocalFacts[Name] | null {

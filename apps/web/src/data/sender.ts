@@ -1,10 +1,5 @@
-import {
-  LapdeskError,
-  MAX_MESSAGE_CHARACTERS,
-  MAX_MESSAGE_IMAGES,
-  type Message,
-  type Receipt,
-} from "@lapdesk/protocol";
+import { LapdeskError, MAX_MESSAGE_CHARACTERS, type Message } from "@lapdesk/protocol";
+import { requireRoom, toMessage } from "./attachments";
 import type { Blobs } from "./blobs";
 import type { Commands } from "./commands";
 import type { DraftContent } from "./database";
@@ -12,23 +7,28 @@ import { type Drafts, hasContent, joinContent, NO_CONTENT } from "./drafts";
 import { describeError, type Notices } from "./notices";
 
 /** The action that carries a message. */
-export type Delivery = (message: Message, actionId: string) => Promise<Receipt>;
+export type Delivery = (message: Message, actionId: string) => Promise<unknown>;
 
-function toMessage({ text, attachments, skills }: DraftContent): Message {
-  const images = attachments.flatMap((attachment) => attachment.images);
-  if (text.length > MAX_MESSAGE_CHARACTERS) {
+function toSendable(content: DraftContent): Message {
+  requireRoom(content.attachments);
+  if (content.attachments.some(({ isStale }) => isStale))
+    throw new LapdeskError("busy", "An edited board's picture is still being made.");
+  const message = toMessage(content);
+  if (message.text.length > MAX_MESSAGE_CHARACTERS) {
     throw new LapdeskError(
       "too_large",
       `A message can hold ${MAX_MESSAGE_CHARACTERS.toLocaleString()} characters.`,
     );
   }
-  if (images.length > MAX_MESSAGE_IMAGES) {
-    throw new LapdeskError(
-      "too_large",
-      `A message can hold ${MAX_MESSAGE_IMAGES} images, and this has ${images.length}.`,
-    );
-  }
-  return { text, images, skills };
+  return message;
+}
+
+/** A board can be edited while its message is on the way. */
+function withBoardsStale(content: DraftContent): DraftContent {
+  return {
+    ...content,
+    attachments: content.attachments.map((each) => ({ ...each, isStale: each.boardId !== null })),
+  };
 }
 
 export function describeFailedSend(error: unknown): string {
@@ -43,11 +43,11 @@ export class Sender {
     private readonly commands: Commands,
   ) {}
 
-  /** Null when there is nothing to send, as on the second tap of two. */
-  async send(key: string, deliver: Delivery): Promise<Receipt | null> {
+  /** Does nothing when there is nothing to send, as on the second tap of two. */
+  async send(key: string, deliver: Delivery): Promise<void> {
     await this.commands.requireLive();
     const draft = this.drafts.get(key);
-    if (draft.sending || !hasContent(draft)) return null;
+    if (draft.sending || !hasContent(draft)) return;
     // A skill needs words to act on, so it stays armed through a message of images alone.
     const stillArmed = draft.text.trim() ? [] : draft.skills;
     const content = {
@@ -55,14 +55,19 @@ export class Sender {
       attachments: draft.attachments,
       skills: stillArmed.length > 0 ? [] : draft.skills,
     };
-    const message = toMessage(content);
+    const message = toSendable(content);
     const actionId = crypto.randomUUID();
     // The id is stored before anything leaves, so that a reload can ask what became of it.
     const delivery = this.drafts
       .update(key, { ...NO_CONTENT, skills: stillArmed, sending: { ...content, actionId } })
-      .then(() => Promise.all(message.images.map((hash) => this.blobs.upload(hash))))
+      .then(() =>
+        Promise.all([
+          ...message.images.map((hash) => this.blobs.upload(hash, "image")),
+          ...message.files.map(({ hash }) => this.blobs.upload(hash, "file")),
+        ]),
+      )
       .then(() => deliver(message, actionId));
-    return this.conclude(key, actionId, delivery);
+    await this.conclude(key, actionId, delivery);
   }
 
   /** Asks about messages that were on their way when the app last closed. It resends nothing. */
@@ -89,7 +94,7 @@ export class Sender {
     if (draft.sending?.actionId === actionId) {
       // Not awaited: a failure to store is reported by itself, and says nothing about the message.
       void this.drafts.update(key, {
-        ...(!wasSent && joinContent(draft.sending, draft)),
+        ...(!wasSent && joinContent(withBoardsStale(draft.sending), draft)),
         sending: null,
       });
     }

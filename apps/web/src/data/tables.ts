@@ -8,6 +8,8 @@ export const NO_RECORDS: Tables = {
   bridge: new Map(),
   catalogs: new Map(),
   devices: new Map(),
+  diagrams: new Map(),
+  drawings: new Map(),
   groups: new Map(),
   outgoing: new Map(),
   pins: new Map(),

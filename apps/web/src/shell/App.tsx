@@ -22,6 +22,8 @@ const DiagnosticsScreen = deferred(
   async () => (await import("../features/settings")).DiagnosticsScreen,
 );
 
+const InboxScreen = deferred(async () => (await import("../features/inbox")).InboxScreen);
+
 function Screens(): ReactNode {
   useEffect(() => {
     const timer = setTimeout(
@@ -40,6 +42,9 @@ function Screens(): ReactNode {
       </Route>
       <Route path="/session/:id">
         {({ id }) => <SessionScreen key={id} sessionId={id as SessionId} />}
+      </Route>
+      <Route path="/inbox">
+        <InboxScreen />
       </Route>
       <Route path="/settings">
         <SettingsScreen />

@@ -10,6 +10,7 @@ import { Empty } from "../ui/Empty";
 import { guardMovingTargets } from "../ui/steady-taps";
 import { App } from "./App";
 import { followPreferences } from "./appearance";
+import { startChores } from "./chores";
 import { announceNewDevices, reconnectOnReturn } from "./lifecycle";
 import { watchForUpdates } from "./updates";
 import { followVisualViewport } from "./viewport";
@@ -35,6 +36,7 @@ function start(client: Client): void {
   announceNewDevices(client);
   watchForUpdates(client);
   answerAlerts(client);
+  startChores(client);
   recheckPush(client);
 }
 

@@ -4,8 +4,8 @@ import { type ReactNode, useId } from "react";
 interface SegmentsProps<Value> {
   label: string;
   value: Value;
-  options: Array<[value: Value, label: string]>;
-  onChange(value: Value): void;
+  options: Array<[value: NoInfer<Value>, label: string]>;
+  onChange(value: NoInfer<Value>): void;
 }
 
 /** A choice among a few short words. */

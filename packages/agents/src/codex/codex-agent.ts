@@ -1,5 +1,4 @@
 import {
-  type Answer,
   applyTranscriptEvent,
   type BlockerId,
   LapdeskError,
@@ -7,7 +6,14 @@ import {
   type SessionSettings,
   type TranscriptPage,
 } from "@lapdesk/protocol";
-import type { Agent, AgentControls, AgentHost, AgentMessage, MessageFate } from "../agent";
+import type {
+  Agent,
+  AgentAnswer,
+  AgentControls,
+  AgentHost,
+  AgentMessage,
+  MessageFate,
+} from "../agent";
 import { configureThread, createControls, HELD_ELSEWHERE } from "./controls";
 import type { CodexSetup } from "./launcher";
 import { CODEX_EXEC } from "./lock-holder";
@@ -59,6 +65,7 @@ export class CodexAgent implements Agent {
       cwd: folder,
       approvalPolicy: "on-request",
       permissions: ":workspace",
+      dynamicTools: this.running?.host.tools.specs.map((spec) => ({ type: "function", ...spec })),
     });
     const { thread } = reply;
     link.directory.remember(thread);
@@ -137,7 +144,7 @@ export class CodexAgent implements Agent {
     return (await this.supervisor.current()).requests.has(blockerId);
   }
 
-  async answer(blockerId: BlockerId, answer: Answer): Promise<void> {
+  async answer(blockerId: BlockerId, answer: AgentAnswer): Promise<void> {
     await (await this.supervisor.current()).requests.answer(blockerId, answer);
   }
 

@@ -1,10 +1,18 @@
-import type { FileChange, TranscriptItem } from "@lapdesk/protocol";
-import type { AgentHost } from "../agent";
+import { Card, type FileChange, type TranscriptItem } from "@lapdesk/protocol";
+import { type AgentHost, TOOL_PREFIX } from "../agent";
 import { clip, headline } from "../text";
 import type { Change, Item, ToolContent, Turn, UserInput } from "./wire";
 
 export const MAX_OUTPUT_CHARACTERS = 20_000;
 const MAX_DIFF_CHARACTERS = 200_000;
+
+const OWN_TOOL_TITLES: Record<string, string> = {
+  diagram_publish: "Publish a diagram",
+  diagram_list: "List the diagrams",
+  diagram_read: "Read a diagram",
+  sketch_ask: "Ask for a sketch",
+  card_show: "Show a card",
+};
 
 type Images = Pick<AgentHost, "importImage">;
 
@@ -100,12 +108,13 @@ function convert(item: Item, running: boolean, images: Images): TranscriptItem {
       const title = `${item.server}: ${item.tool}`;
       return { ...tool, title, ...readToolResult(item.arguments, content ?? [], images) };
     }
-    case "dynamicToolCall":
-      return {
-        ...tool,
-        title: item.tool,
-        ...readToolResult(item.arguments, item.contentItems ?? [], images),
-      };
+    case "dynamicToolCall": {
+      const isCard = item.tool === `${TOOL_PREFIX}card_show` && base.state === "done";
+      const card = isCard && Card.safeParse((item.arguments as { card?: unknown }).card).data;
+      if (card) return { ...base, type: "card", card };
+      const title = OWN_TOOL_TITLES[item.tool.slice(TOOL_PREFIX.length)] ?? item.tool;
+      return { ...tool, title, ...readToolResult(item.arguments, item.contentItems ?? [], images) };
+    }
     case "collabAgentToolCall":
       return { ...tool, title: `Sub-agent: ${inWords(item.tool)}`, text: item.prompt ?? "" };
     case "subAgentActivity":

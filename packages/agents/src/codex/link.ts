@@ -97,7 +97,7 @@ export class CodexLink {
 
   private async route(message: Notification | ServerRequest): Promise<void> {
     if ("id" in message) {
-      this.requests.receive(message);
+      await this.requests.receive(message);
       return;
     }
     switch (message.method) {
@@ -138,6 +138,8 @@ export class CodexLink {
         break;
       case "item/completed":
         this.turns.receive(message);
+        if (message.params.item.type === "dynamicToolCall")
+          this.requests.toolCallEnded(message.params.item.id);
         // Codex learns a new thread's branch only as it stores the first message.
         if (
           message.params.item.type === "userMessage" &&

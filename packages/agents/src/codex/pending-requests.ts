@@ -1,9 +1,10 @@
-import { type Answer, type BlockerId, isAgentWaiting, LapdeskError } from "@lapdesk/protocol";
-import type { AgentHost } from "../agent";
+import { type BlockerId, isAgentWaiting, LapdeskError } from "@lapdesk/protocol";
+import type { AgentAnswer, AgentHost } from "../agent";
 import type { LiveTurns } from "./live-turns";
 import { describeRequest, toBlockerId, toReply } from "./requests";
 import type { CodexRpc } from "./rpc";
-import type { RequestId, ServerRequest } from "./wire";
+import { isOwnToolCall, toToolReply } from "./tool-calls";
+import type { RequestId, ServerRequest, ToolCall } from "./wire";
 
 const CONFIRMATION_TIMEOUT_MS = 10_000;
 
@@ -27,17 +28,19 @@ export class PendingRequests {
     return this.pending.has(id);
   }
 
-  receive(serverRequest: ServerRequest): void {
+  async receive(serverRequest: ServerRequest): Promise<void> {
     const { threadId: sessionId, turnId, itemId } = serverRequest.params;
-    const request = describeRequest(serverRequest, this.turns.patch(sessionId, itemId ?? ""));
     const id = toBlockerId(sessionId, turnId, itemId, serverRequest.id);
-    if (!request || this.pending.has(id)) return;
+    if (this.pending.has(id)) return;
+    if (isOwnToolCall(serverRequest)) return this.callTool(id, serverRequest);
+    const request = describeRequest(serverRequest, this.turns.patch(sessionId, itemId ?? ""));
+    if (!request) return;
     this.pending.set(id, { request: serverRequest });
     this.host.raise({ id, sessionId, createdAt: Date.now(), request });
   }
 
   /** Resolves when Codex confirms that the request is closed. */
-  answer(id: BlockerId, answer: Answer): Promise<void> {
+  answer(id: BlockerId, answer: AgentAnswer): Promise<void> {
     const pending = this.pending.get(id);
     if (!pending || pending.onResolved) {
       throw new LapdeskError("already_settled", "That was already answered or withdrawn.");
@@ -69,6 +72,24 @@ export class PendingRequests {
     for (const { id, request } of this.host.listBlockers()) {
       if (isAgentWaiting(request) && !this.pending.has(id)) this.host.withdraw(id);
     }
+  }
+
+  private async callTool(
+    id: BlockerId,
+    serverRequest: ServerRequest & { params: ToolCall },
+  ): Promise<void> {
+    const { threadId: sessionId, tool, arguments: input, callId } = serverRequest.params;
+    // Known from the start, so that a call which is replayed after a restart keeps its blocker.
+    this.pending.set(id, { request: serverRequest });
+    const result = await this.host.tools.call(sessionId, { tool, input, callId });
+    if (!this.pending.has(id)) return;
+    if ("outcome" in result) this.rpc.reply(serverRequest.id, toToolReply(result.outcome));
+    else this.host.raise({ id, sessionId, createdAt: Date.now(), request: result.waitsFor });
+  }
+
+  /** Codex announces no resolution of a tool call, only the end of its item. */
+  toolCallEnded(callId: string): void {
+    this.withdrawWhere((request) => isOwnToolCall(request) && request.params.callId === callId);
   }
 
   private withdrawWhere(matches: (request: ServerRequest) => boolean): void {

@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import type { Answer, BlockerId, BlockerRequest, Field, FileChange } from "@lapdesk/protocol";
+import type { BlockerId, BlockerRequest, Field, FileChange } from "@lapdesk/protocol";
+import type { AgentAnswer } from "../agent";
 import { unwrapShell } from "./items";
+import { toSketchReply } from "./tool-calls";
 import type {
   CommandApproval,
   Elicitation,
@@ -183,7 +185,7 @@ export function describeRequest(
   }
 }
 
-export function toReply({ method, params }: ServerRequest, answer: Answer): object {
+export function toReply({ method, params }: ServerRequest, answer: AgentAnswer): object {
   const declined = answer.type === "decline";
   const forSession = answer.type === "approve" && answer.forSession;
   const values = answer.type === "fill" ? answer.values : {};
@@ -197,6 +199,8 @@ export function toReply({ method, params }: ServerRequest, answer: Answer): obje
         permissions: declined ? {} : params.permissions,
         scope: forSession ? "session" : "turn",
       };
+    case "item/tool/call":
+      return toSketchReply(answer);
     case "item/tool/requestUserInput": {
       const answers = Object.entries(values).map(([id, value]) => [
         id,

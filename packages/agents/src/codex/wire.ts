@@ -233,6 +233,12 @@ export interface Elicitation extends InTurn {
   } | null;
 }
 
+export interface ToolCall extends InTurn {
+  callId: string;
+  tool: string;
+  arguments: unknown;
+}
+
 export interface UserQuestion {
   id: string;
   question: string;
@@ -246,5 +252,6 @@ export type ServerRequest = { id: RequestId } & (
   | Message<"item/fileChange/requestApproval", InTurn & { grantRoot?: string | null }>
   | Message<"item/permissions/requestApproval", InTurn & { cwd: string; permissions: Permissions }>
   | Message<"item/tool/requestUserInput", InTurn & { questions: UserQuestion[] }>
+  | Message<"item/tool/call", ToolCall>
   | Message<"mcpServer/elicitation/request", Elicitation>
 );

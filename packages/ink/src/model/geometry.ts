@@ -70,3 +70,19 @@ export function distanceBetweenSegments(a: Point, b: Point, c: Point, d: Point):
     distanceToSegment(d, a, b),
   );
 }
+
+export function contains({ minX, minY, maxX, maxY }: Box, { x, y }: Point): boolean {
+  return minX <= x && x <= maxX && minY <= y && y <= maxY;
+}
+
+/** Whether a point is inside a closed loop: a ray from it crosses the loop an odd number of times. */
+export function encloses(loop: Point[], { x, y }: Point): boolean {
+  let isInside = false;
+  let from = loop.at(-1) as Point;
+  for (const to of loop) {
+    if (from.y > y !== to.y > y && x < from.x + ((y - from.y) * (to.x - from.x)) / (to.y - from.y))
+      isInside = !isInside;
+    from = to;
+  }
+  return isInside;
+}

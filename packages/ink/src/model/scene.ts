@@ -1,8 +1,10 @@
 import RBush from "rbush";
-import { type BoardElement, boundsOf } from "./elements";
-import { type Box, boxAround } from "./geometry";
+import { type BoardElement, boundsOf, isTouched } from "./elements";
+import { type Box, boxAround, grow, type Point } from "./geometry";
 
 type Entry = Box & { element: BoardElement };
+
+const backToFront = (a: BoardElement, b: BoardElement): number => a.order - b.order;
 
 /** A board's elements, indexed by where they are. */
 export class Scene {
@@ -15,11 +17,16 @@ export class Scene {
   }
 
   get bounds(): Box {
-    const corners = [...this.entries.values()].flatMap(({ minX, minY, maxX, maxY }) => [
-      { x: minX, y: minY },
-      { x: maxX, y: maxY },
-    ]);
-    return boxAround(corners);
+    const { minX, minY, maxX, maxY } = this.index.toJSON() as Box;
+    return { minX, minY, maxX, maxY };
+  }
+
+  get all(): BoardElement[] {
+    return Array.from(this.entries.values(), ({ element }) => element);
+  }
+
+  get(id: string): BoardElement | undefined {
+    return this.entries.get(id)?.element;
   }
 
   change(removedIds: string[], added: BoardElement[]): void {
@@ -41,6 +48,13 @@ export class Scene {
     return this.index
       .search(box)
       .map(({ element }) => element)
-      .toSorted((a, b) => a.order - b.order);
+      .toSorted(backToFront);
+  }
+
+  /** Back to front. */
+  under(point: Point, radius: number): BoardElement[] {
+    return this.within(grow(boxAround([point]), radius)).filter((element) =>
+      isTouched(element, point, point, radius),
+    );
   }
 }

@@ -21,7 +21,7 @@ export class SettledLayer {
   private front: TileLevel;
   /** Earlier levels show through until the front one covers the view. */
   private behind: TileLevel[] = [];
-  private isPainting = false;
+  private painting: Promise<void> | null = null;
   private restTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -40,18 +40,18 @@ export class SettledLayer {
     if (stretch > MAX_STRETCH || paper !== this.front.paper) this.startLevel();
     else if (stretch !== 1) this.restTimer = setTimeout(() => this.startLevel(), ZOOM_REST_MS);
     for (const level of [...this.behind, this.front]) level.place(camera);
-    void this.paintStaleTiles();
+    void this.painted();
   }
 
   drawOnTop(element: BoardElement): void {
     const bounds = boundsOf(element);
     for (const level of [...this.behind, this.front]) level.drawOnTop(element, bounds);
-    void this.paintStaleTiles();
+    void this.painted();
   }
 
   repaintUnder(elements: BoardElement[]): void {
     this.front.invalidate(elements.map(boundsOf));
-    void this.paintStaleTiles();
+    void this.painted();
   }
 
   private startLevel(): void {
@@ -61,16 +61,19 @@ export class SettledLayer {
     this.behind.push(this.front);
     this.front = new TileLevel(camera, paper);
     this.element.append(this.front.element);
-    void this.paintStaleTiles();
+    void this.painted();
+  }
+
+  /** Resolves when no tile is out of date. */
+  painted(): Promise<void> {
+    return (this.painting ??= this.paintStaleTiles());
   }
 
   private async paintStaleTiles(): Promise<void> {
-    if (this.isPainting) return;
-    this.isPainting = true;
     try {
       while (await this.paintNextTile());
     } finally {
-      this.isPainting = false;
+      this.painting = null;
     }
   }
 
@@ -86,7 +89,7 @@ export class SettledLayer {
     if (!tile) return false;
     tile.isCurrent = true;
     tile.drawnSince = [];
-    const bitmap = await this.painter.bitmap(tile.frame);
+    const bitmap = await this.painter.studio.tile(tile.frame);
     front.show(tile, bitmap);
     bitmap.close();
     return true;

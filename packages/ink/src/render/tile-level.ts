@@ -3,7 +3,7 @@ import type { BoardElement } from "../model/elements";
 import { type Box, grow, overlaps, type Size } from "../model/geometry";
 import { type Paper, PAPER_COLOURS } from "../model/palette";
 import { paint } from "./paint";
-import type { Frame } from "./worker";
+import type { Frame } from "./studio";
 
 const TILE_PIXELS = 512;
 

@@ -2,6 +2,8 @@ import type { AgentRecord, Catalog, Usage } from "../features/agents/schema";
 import type { Blocker } from "../features/blockers/schema";
 import type { BridgeRecord } from "../features/bridge/schema";
 import type { Device } from "../features/devices/schema";
+import type { Diagram } from "../features/diagrams/schema";
+import type { Drawing } from "../features/drawings/schema";
 import type { Group, Pin } from "../features/layout/schema";
 import type { Outgoing } from "../features/messages/schema";
 import type { Queued } from "../features/queue/schema";
@@ -16,6 +18,8 @@ export interface Records {
   bridge: BridgeRecord;
   catalogs: Catalog;
   devices: Device;
+  diagrams: Diagram;
+  drawings: Drawing;
   groups: Group;
   outgoing: Outgoing;
   pins: Pin;

@@ -1,13 +1,15 @@
 import type { ModelRequest } from "../request";
 import { addFile, askToRun, inSequence, type Reply, say, think } from "../steps";
+import { DRAWING_SCENES } from "./drawing-scenes";
 import { afterCommit, askAboutDelivery, SCENES, WORD_MS } from "./scenes";
 
-/** The first messages of the demo's sessions, oldest first. */
-export const DEMO_OPENINGS: string[] = Object.keys(SCENES);
+const ALL_SCENES = { ...SCENES, ...DRAWING_SCENES };
 
-/** A PNG's size is in its header. */
-function describeSketch(png: Buffer): string {
-  return `Your sketch arrived as a ${png.readUInt32BE(16)} × ${png.readUInt32BE(20)} image.`;
+/** The first messages of the demo's sessions, oldest first. */
+export const DEMO_OPENINGS: string[] = Object.keys(ALL_SCENES);
+
+function describeSketch(image: Buffer): string {
+  return `Your image arrived, ${Math.ceil(image.length / 1000)} kB of it.`;
 }
 
 function takeNote(request: ModelRequest): Reply {
@@ -37,7 +39,7 @@ function takeNote(request: ModelRequest): Reply {
 /** Plays the opening scenes, and answers anything else that is typed. */
 export function demoScript(request: ModelRequest): Reply {
   const opening = request.prompts.length === 1 && DEMO_OPENINGS.includes(request.prompt);
-  const scene = opening ? SCENES[request.prompt] : undefined;
+  const scene = opening ? ALL_SCENES[request.prompt] : undefined;
   if (scene) return scene(request);
   if (request.followsDecline) return [say("Understood. I'll leave that alone.", WORD_MS)];
   return request.prompt.trim().endsWith("?") ? askAboutDelivery(request) : takeNote(request);

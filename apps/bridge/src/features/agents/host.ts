@@ -14,7 +14,7 @@ export interface HostParts {
 export function createHost(
   agent: Agent,
   { records, blobs, log }: HostParts,
-  emit: AgentHost["emit"],
+  { emit, tools }: Pick<AgentHost, "emit" | "tools">,
 ): AgentHost {
   const { id: agentId, name } = agent;
   const listSessions = (): Session[] =>
@@ -86,6 +86,7 @@ export function createHost(
     withdraw: (id) => records.remove("blockers", id),
     together: (report) => records.transact(report),
     emit,
+    tools,
     importImage: (source) => blobs.import(source),
     log,
   };

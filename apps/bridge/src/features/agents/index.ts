@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { Agent } from "@lapdesk/agents";
+import type { Agent, AgentTools } from "@lapdesk/agents";
 import {
   LapdeskError,
   type Place,
@@ -37,12 +37,13 @@ export class Agents extends EventEmitter<Events> {
     return this.all[0];
   }
 
-  start(): void {
+  start(tools: AgentTools): void {
     for (const agent of this.all) {
       agent.start(
-        createHost(agent, this.parts, (sessionId, event) =>
-          this.emit("transcript", sessionId, event),
-        ),
+        createHost(agent, this.parts, {
+          tools,
+          emit: (sessionId, event) => this.emit("transcript", sessionId, event),
+        }),
       );
     }
   }

@@ -46,6 +46,7 @@ export function blockerHandlers(
     const agent = isAgentWaiting(blocker.request) ? agents.ofUnlistedSession(sessionId) : null;
     if (agent && !(await agent.isWaitingFor(blockerId))) throw alreadySettled();
 
+    const agentAnswer = answer.type === "show" ? await courier.toAnswer(answer.message) : answer;
     const text = wordsOf(blocker, answer);
     // Named by its content, so a second try at the same decline does not steer twice.
     const messageId = text && `${blockerId}.${sha256(text).slice(0, 12)}${ANSWER_SUFFIX}`;
@@ -53,11 +54,16 @@ export function blockerHandlers(
       action.begin({ blockerId, sessionId, messageId, waits: agent ? "yes" : "" });
     // The note goes first, so the model reads it together with the refusal.
     if (text && !records.get("outgoing", messageId))
-      await courier.deliver(sessionId, messageId, { text, images: [], skills: [] }, begin);
+      await courier.deliver(
+        sessionId,
+        messageId,
+        { text, images: [], files: [], skills: [] },
+        begin,
+      );
     else begin();
 
     try {
-      if (agent) await agent.answer(blockerId, answer);
+      if (agent) await agent.answer(blockerId, agentAnswer);
       else records.remove("blockers", blockerId);
       return {};
     } catch (error) {

@@ -1,4 +1,4 @@
-import type { Log, MessageFate } from "@lapdesk/agents";
+import type { AgentAnswer, Log, MessageFate } from "@lapdesk/agents";
 import {
   type BlockerId,
   hasCode,
@@ -43,8 +43,19 @@ export class Courier {
     });
   }
 
-  requireAttachments({ images }: Message): string[] {
-    return images.map((hash) => this.blobs.pathOf(hash));
+  requireAttachments({ images, files }: Message): void {
+    for (const hash of images) this.blobs.pathOfImage(hash);
+    for (const { hash } of files) this.blobs.pathOf(hash);
+  }
+
+  /** For a message that goes to the agent as a tool's result. */
+  async toAnswer(message: Message): Promise<AgentAnswer> {
+    this.requireAttachments(message);
+    const images = await Promise.all(message.images.map((hash) => this.blobs.read(hash)));
+    const imageUrls = images.map(
+      ({ mediaType, content }) => `data:${mediaType};base64,${content.toString("base64")}`,
+    );
+    return { type: "show", text: this.textWithFiles(message), imageUrls };
   }
 
   /** `begin` commits with the message's record, just before it leaves. */
@@ -54,10 +65,12 @@ export class Courier {
     message: Message,
     begin: () => void,
   ): Promise<void> {
-    const { text, images, skills } = message;
-    const imagePaths = this.requireAttachments(message);
+    const { images, skills } = message;
+    const imagePaths = images.map((hash) => this.blobs.pathOfImage(hash));
+    const text = this.textWithFiles(message);
     this.records.transact(() => {
       begin();
+      this.blobs.markSent(images);
       this.records.put("outgoing", {
         id,
         sessionId,
@@ -87,6 +100,13 @@ export class Courier {
       throw new LapdeskError("not_done", "The message was not sent.");
     }
     this.act(id, fate);
+  }
+
+  private textWithFiles({ text, files }: Message): string {
+    const lines = files.map(
+      ({ hash, name }) => `Attached file: ${this.blobs.placeFile(hash, name)}`,
+    );
+    return [text, lines.join("\n")].filter(Boolean).join("\n\n");
   }
 
   private auditWhere(matches: (outgoing: Outgoing) => boolean): void {

@@ -8,6 +8,7 @@ import { Problem } from "../../ui/Problem";
 import { useTask } from "../../ui/useTask";
 import { Approval, Refusal } from "./Approval";
 import { Form } from "./Form";
+import { SketchRequest } from "./SketchRequest";
 import { Undelivered } from "./Undelivered";
 
 const HEADINGS: Record<BlockerRequest["type"], string> = {
@@ -17,6 +18,7 @@ const HEADINGS: Record<BlockerRequest["type"], string> = {
   tool: "Use this tool?",
   question: "A question for you",
   form: "A tool asks",
+  sketch: "It asks for a sketch or photo",
   unsupported: "Answer this on the Mac",
   undelivered: "A message was not read",
 };
@@ -25,6 +27,14 @@ function Body({ blocker, submit }: { blocker: Blocker; submit(answer: Answer): v
   const { request } = blocker;
   if (isApproval(request)) return <Approval blocker={blocker} request={request} submit={submit} />;
   if (request.type === "undelivered") return <Undelivered blocker={blocker} request={request} />;
+  if (request.type === "sketch")
+    return (
+      <SketchRequest
+        blocker={blocker}
+        request={request}
+        decline={() => submit({ type: "decline", note: "" })}
+      />
+    );
   if (request.type === "unsupported")
     return (
       <>

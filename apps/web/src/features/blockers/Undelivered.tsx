@@ -1,6 +1,7 @@
 import type { Blocker, RequestOf } from "@lapdesk/protocol";
 import type { ReactNode } from "react";
-import { NEW_SESSION, toDraftContent } from "../../data/drafts";
+import { toDraftContent } from "../../data/attachments";
+import { NEW_SESSION, screenOfDraft } from "../../data/drafts";
 import { useClient, useRecord } from "../../data/hooks";
 import { Button } from "../../ui/Button";
 import { goTo } from "../../ui/navigation";
@@ -28,7 +29,7 @@ export function Undelivered({
         drafts.update(draftKey, { returnedFrom: blocker.id }),
       ]);
     await dismiss();
-    const path = draftKey === NEW_SESSION ? "/new" : `/session/${draftKey}`;
+    const path = screenOfDraft(draftKey);
     if (location.pathname !== path) goTo(path);
   }
 

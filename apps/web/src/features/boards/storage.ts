@@ -1,23 +1,98 @@
-import type { BoardElement, Edit } from "@lapdesk/ink";
-import type { Database } from "../../data/database";
+import { type BoardElement, type Edit, Exporter, type Paper } from "@lapdesk/ink";
+import type { Client } from "../../data/client";
+import type { Board, Database } from "../../data/database";
+import { saving } from "../../data/saving";
 
-export function loadElements({ elements }: Database, boardId: string): Promise<BoardElement[]> {
-  return elements.where("[boardId+id]").between([boardId, ""], [boardId, "\uFFFF"]).toArray();
+function elementsOf(
+  { elements }: Database,
+  boardId: string,
+  prefix = "",
+): ReturnType<Database["elements"]["toCollection"]> {
+  return elements.where("[boardId+id]").between([boardId, prefix], [boardId, `${prefix}\uFFFF`]);
+}
+
+export function loadElements(
+  database: Database,
+  boardId: string,
+  prefix?: string,
+): Promise<BoardElement[]> {
+  return elementsOf(database, boardId, prefix).toArray();
+}
+
+export function newBoard(id: string, draftKey: string | null): Board {
+  return { id, draftKey, updatedAt: 0, paper: "light", thumbnail: null, diagram: null };
 }
 
 /** Writes only what changed, so saving a stroke costs the same on any board. */
 export function saveEdit(
   database: Database,
-  boardId: string,
-  draftKey: string,
+  board: Board,
   { removed, added }: Edit,
+  fields: Partial<Board> = {},
 ): Promise<unknown> {
   const { boards, elements } = database;
-  return database.transaction("rw", [boards, elements], () =>
+  return saving(database, () =>
+    database.transaction("rw", [boards, elements], async () => {
+      const [stored] = await Promise.all([
+        boards.get(board.id),
+        elements.bulkDelete(removed.map(({ id }) => [board.id, id])),
+        elements.bulkPut(added.map((element) => ({ ...element, boardId: board.id }))),
+      ]);
+      await boards.put({ ...(stored ?? board), updatedAt: Date.now(), thumbnail: null, ...fields });
+    }),
+  );
+}
+
+export async function createBoard(
+  database: Database,
+  draftKey: string | null,
+  added: BoardElement[],
+  fields: Partial<Board> = {},
+): Promise<string> {
+  const board = newBoard(crypto.randomUUID(), draftKey);
+  await saveEdit(database, board, { removed: [], added }, fields);
+  return board.id;
+}
+
+export async function copyBoard(
+  database: Database,
+  boardId: string,
+  draftKey: string | null,
+): Promise<string> {
+  const { paper = "light", thumbnail = null } = (await database.boards.get(boardId)) ?? {};
+  return createBoard(database, draftKey, await loadElements(database, boardId), {
+    paper,
+    thumbnail,
+  });
+}
+
+export function deleteBoards(database: Database, boardIds: string[]): Promise<unknown> {
+  return database.transaction("rw", [database.boards, database.elements], () =>
     Promise.all([
-      elements.bulkDelete(removed.map(({ id }) => [boardId, id])),
-      elements.bulkPut(added.map((element) => ({ ...element, boardId }))),
-      boards.put({ id: boardId, draftKey, updatedAt: Date.now() }),
+      database.boards.bulkDelete(boardIds),
+      ...boardIds.map((id) => elementsOf(database, id).delete()),
     ]),
+  );
+}
+
+/** A board's content with the means to export it, whether or not it is open. */
+export interface Exportable {
+  exporter: Exporter;
+  elements: BoardElement[];
+  paper: Paper;
+}
+
+export async function exportClosed<Result>(
+  { database, blobs }: Client,
+  boardId: string,
+  work: (board: Exportable) => Promise<Result>,
+): Promise<Result | null> {
+  const [board, elements] = await Promise.all([
+    database.boards.get(boardId),
+    loadElements(database, boardId),
+  ]);
+  if (!board || elements.length === 0) return null;
+  return Exporter.of(elements, blobs.read, (exporter) =>
+    work({ exporter, elements, paper: board.paper }),
   );
 }

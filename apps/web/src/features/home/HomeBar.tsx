@@ -1,4 +1,4 @@
-import { Plus, Search, Settings } from "lucide-react";
+import { Inbox, Plus, Search, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Reach } from "../../data/connection";
 import { useBridge, useReach } from "../../data/hooks";
@@ -48,6 +48,7 @@ export function HomeBar({
       </div>
       <UsageButton />
       <IconButton label="Search" icon={Search} onClick={() => onQuery("")} />
+      <IconButton label="Inbox" icon={Inbox} onClick={() => goTo("/inbox")} />
       <IconButton label="Settings" icon={Settings} onClick={() => goTo("/settings")} />
       <Button look="primary" className="icon-when-narrow" icon={Plus} onClick={() => goTo("/new")}>
         <span>New session</span>

@@ -1,21 +1,24 @@
 import "./composer.css";
 import type { AgentAbility, AgentRecord, Place, SessionSettings } from "@lapdesk/protocol";
-import { ArrowUp, PenLine } from "lucide-react";
+import { ArrowUp, Inbox, Paperclip, PenLine } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { hasContent } from "../../data/drafts";
 import { useClient, useDraft, useRecord } from "../../data/hooks";
 import { type Delivery, describeFailedSend } from "../../data/sender";
-import { Button } from "../../ui/Button";
+import { Button, IconButton } from "../../ui/Button";
+import { FileButton } from "../../ui/FileButton";
+import { goTo } from "../../ui/navigation";
 import { Problem } from "../../ui/Problem";
+import { useDroppedFiles } from "../../ui/useDroppedFiles";
 import { useFittedHeight } from "../../ui/useFittedHeight";
 import { useTask } from "../../ui/useTask";
+import { attachFiles, Tray } from "../attachments";
 import { openBoardFor } from "../boards";
 import { describeChoice, ModelSheet } from "../models";
 import { Chips } from "./Chips";
 import { SkillSheet } from "./SkillSheet";
 import { CommandSuggestions, FileSuggestions, findMention, type SlashCommand } from "./Suggestions";
-import { Tray } from "./Tray";
 
 export type { SlashCommand };
 
@@ -61,7 +64,11 @@ export function Composer({
   const box = useRef<HTMLTextAreaElement>(null);
   const [sheet, setSheet] = useState<"model" | "skills" | null>(null);
   const [caret, setCaret] = useState(0);
+  const importing = useTask();
+  const addFiles = (files: File[]): void =>
+    importing.run(() => attachFiles(client, draftKey, files));
   useFittedHeight(box, draft.text);
+  useDroppedFiles(box, addFiles);
 
   const can = (ability: AgentAbility): boolean => agent?.abilities.includes(ability) ?? false;
   const write = (text: string): Promise<void> => client.drafts.update(draftKey, { text });
@@ -104,11 +111,20 @@ export function Composer({
     box.current?.setSelectionRange(before.length, before.length);
   }
 
-  const isReady = hasContent(draft) && draft.sending === null;
+  const isReady =
+    hasContent(draft) &&
+    draft.sending === null &&
+    !importing.isRunning &&
+    !draft.attachments.some(({ isStale }) => isStale);
   const offersQueue = enqueue !== undefined && hasContent(draft);
   return (
     <div className="composer">
-      <Problem text={task.problem} />
+      <Problem text={importing.problem ?? task.problem} />
+      {importing.isRunning && (
+        <p className="soft" role="status">
+          Adding…
+        </p>
+      )}
       <CommandSuggestions text={draft.text} commands={commands} onPick={runCommand} />
       {mention && place && can("searchFiles") && (
         <FileSuggestions
@@ -131,7 +147,7 @@ export function Composer({
         }}
         onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
         onKeyDown={(event) =>
-          isSendKey(event) && submit(enqueue && !can("steer") ? enqueue : deliver)
+          isSendKey(event) && isReady && submit(enqueue && !can("steer") ? enqueue : deliver)
         }
       />
       <div className="composer-tools">
@@ -152,6 +168,8 @@ export function Composer({
           >
             <span>Draw</span>
           </Button>
+          <FileButton label="Add files" icon={Paperclip} onFiles={addFiles} />
+          <IconButton label="Inbox" icon={Inbox} onClick={() => goTo(`/inbox?for=${draftKey}`)} />
         </div>
         <div className="composer-actions row">
           {props.children}

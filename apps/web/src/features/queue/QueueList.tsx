@@ -2,7 +2,7 @@ import "./queue.css";
 import { hasCode, inOrder, isActive, type Queued, type Session } from "@lapdesk/protocol";
 import { Paperclip, Pencil, SendHorizontal, Trash } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { toDraftContent } from "../../data/drafts";
+import { toDraftContent } from "../../data/attachments";
 import { useClient, useTable } from "../../data/hooks";
 import { Button } from "../../ui/Button";
 import { Menu, type MenuItems } from "../../ui/Menu";
@@ -89,9 +89,11 @@ export function QueueList({ session }: { session: Session }): ReactNode {
             {queue.map((queued, index) => (
               <li key={queued.id} className="row">
                 <button type="button" className="one-line" onClick={() => setEdited(queued)}>
-                  {queued.message.text.slice(0, 200) || "Images"}
+                  {queued.message.text.slice(0, 200) || "Attachments"}
                 </button>
-                {queued.message.images.length > 0 && <Paperclip aria-label="With images" />}
+                {queued.message.images.length + queued.message.files.length > 0 && (
+                  <Paperclip aria-label="With attachments" />
+                )}
                 <Menu label={`Queued message ${index + 1}`} items={() => listItems(queued)} />
               </li>
             ))}

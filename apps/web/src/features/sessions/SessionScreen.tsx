@@ -8,6 +8,7 @@ import { DemoTag } from "../../ui/DemoTag";
 import { ScreenLink } from "../../ui/ScreenLink";
 import { BlockerCard } from "../blockers";
 import { WithBoard } from "../boards";
+import { DiagramList } from "../diagrams";
 import { FileSheets } from "../files";
 import { PinButton } from "../layout";
 import { QueueList } from "../queue";
@@ -84,6 +85,7 @@ export function SessionScreen({ sessionId }: { sessionId: SessionId }): ReactNod
             <BlockerCard key={blocker.id} blocker={blocker} />
           ))}
           {session?.plan && <PlanProgress plan={session.plan} />}
+          <DiagramList sessionId={sessionId} />
           <SubAgents sessionId={sessionId} />
           {session?.status === "idle" && <LeftRunning session={session} />}
           {session && <QueueList session={session} />}

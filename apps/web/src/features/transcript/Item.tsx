@@ -6,6 +6,7 @@ import { Diff, LineCounts } from "../../ui/Diff";
 import { Fold } from "../../ui/Fold";
 import { openFile } from "../../ui/navigation";
 import { relativeTo } from "../../ui/paths";
+import { CardView } from "./CardView";
 import { Images } from "./Images";
 import { Markdown } from "./Markdown";
 
@@ -126,6 +127,8 @@ function Content({
           <Images hashes={item.images} />
         </>
       );
+    case "card":
+      return <CardView card={item.card} />;
     case "image":
       return <Images hashes={item.images} />;
     default:

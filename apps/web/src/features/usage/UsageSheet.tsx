@@ -1,4 +1,3 @@
-import "./usage.css";
 import type { AgentRecord, UsageWindow } from "@lapdesk/protocol";
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
@@ -27,7 +26,7 @@ function Limit({ limit }: { limit: UsageWindow }): ReactNode {
         <span className="spacer" />
         <b>{percentLeft(limit)}% left</b>
       </p>
-      <progress className="usage-bar" aria-label={name} value={percentLeft(limit)} max={100} />
+      <progress aria-label={name} value={percentLeft(limit)} max={100} />
       {time && <p className="soft">Resets {time}</p>}
     </div>
   );

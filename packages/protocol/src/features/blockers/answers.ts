@@ -61,6 +61,8 @@ export function findAnswerProblem(request: BlockerRequest, answer: Answer): stri
       if (answer.forSession && !request.canApproveForSession)
         return "This can be approved only once.";
       return null;
+    case "show":
+      return request.type === "sketch" ? null : "This did not ask for a sketch.";
     case "fill":
       if (!("fields" in request)) return "This has nothing to fill in.";
       return findFieldProblem(request.fields, answer.values);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { BlobHash, BlockerId, Nothing, SessionId } from "../../ids";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
-import { MessageText } from "../messages/schema";
+import { Message, MessageText } from "../messages/schema";
 import { FileChange } from "../transcript/schema";
 
 const Option = z.object({ value: z.string(), label: z.string(), description: z.string() });
@@ -48,6 +48,7 @@ export const BlockerRequest = z.discriminatedUnion("type", [
     fields: z.array(Field),
     url: z.string().nullable(),
   }),
+  z.object({ type: z.literal("sketch"), prompt: z.string(), image: BlobHash.nullable() }),
   /** Something that Lapdesk can't show whole, so it can only be declined from here. */
   z.object({ type: z.literal("unsupported"), message: z.string() }),
   /** A message that the agent took but never read. It is handed back, never resent. */
@@ -76,6 +77,7 @@ export type Blocker = z.infer<typeof Blocker>;
 export const Answer = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("approve"), forSession: z.boolean().default(false) }),
   z.strictObject({ type: z.literal("decline"), note: MessageText.default("") }),
+  z.strictObject({ type: z.literal("show"), message: Message }),
   z.strictObject({ type: z.literal("fill"), values: z.record(z.string(), FieldValue) }),
 ]);
 export type Answer = z.infer<typeof Answer>;

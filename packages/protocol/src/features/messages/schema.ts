@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { BlobHash, Id, SessionId } from "../../ids";
-import { MAX_MESSAGE_CHARACTERS, MAX_MESSAGE_IMAGES } from "../../limits";
+import { MAX_MESSAGE_CHARACTERS, MAX_MESSAGE_FILES, MAX_MESSAGE_IMAGES } from "../../limits";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
 import { SessionSettings } from "../agents/schema";
 
@@ -13,9 +13,17 @@ export const Message = z
   .strictObject({
     text: MessageText,
     images: z.array(BlobHash).max(MAX_MESSAGE_IMAGES).default([]),
+    /** Stored where the agent can read them, and named at the end of the text. */
+    files: z
+      .array(z.strictObject({ hash: BlobHash, name: z.string().max(1024) }))
+      .max(MAX_MESSAGE_FILES)
+      .default([]),
     skills: z.array(ChosenSkill).max(50).default([]),
   })
-  .refine(({ text, images }) => text.trim() !== "" || images.length > 0, "needs text or an image");
+  .refine(
+    ({ text, images, files }) => text.trim() !== "" || images.length + files.length > 0,
+    "needs text, an image or a file",
+  );
 export type Message = z.infer<typeof Message>;
 
 /** A new session goes in a workspace, or in the folder of an existing session. Never a raw path. */

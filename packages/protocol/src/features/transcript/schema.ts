@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { BlobHash, SessionId } from "../../ids";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
+import { Card } from "../cards/schema";
 
 export const FileChange = z.object({
   path: z.string(),
@@ -35,6 +36,7 @@ export const TranscriptItem = z.discriminatedUnion("type", [
   z.object({ ...common, type: z.literal("patch"), changes: z.array(FileChange) }),
   z.object({ ...common, type: z.literal("tool"), title: z.string(), images }),
   z.object({ ...common, type: z.literal("image"), images }),
+  z.object({ ...common, type: z.literal("card"), card: Card }),
   /** A quiet line: a turn's ending, a compaction, or an item that Lapdesk doesn't know. */
   z.object({ ...common, type: z.literal("notice") }),
 ]);

@@ -1,0 +1,72 @@
+import "./attachments.css";
+import { FileText, LoaderCircle, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { useSearchParams } from "wouter";
+import type { Draft } from "../../data/database";
+import { useClient } from "../../data/hooks";
+import { BlobImage } from "../../ui/BlobImage";
+import { Button, IconButton } from "../../ui/Button";
+import { deferred } from "../../ui/deferred";
+import { loadBoards } from "../boards";
+import { editAttachment, removeAttachment } from "./edits";
+
+const ReviewSheet = deferred(async () => (await import("./ReviewSheet")).ReviewSheet);
+
+export function Tray({ draft }: { draft: Draft }): ReactNode {
+  const client = useClient();
+  const { key, attachments } = draft;
+  const [isReviewing, setIsReviewing] = useState(false);
+  const isUncovered = !useSearchParams()[0].has("board");
+  const needsRefresh = isUncovered && attachments.some(({ isStale }) => isStale);
+  useEffect(() => {
+    if (needsRefresh)
+      void loadBoards().then(({ refreshAttachments }) => refreshAttachments(client, key));
+  }, [client, key, needsRefresh]);
+
+  if (attachments.length === 0) return null;
+  return (
+    <div className="tray">
+      <ul aria-label="Attachments">
+        {attachments.map((attachment, index) => (
+          <li key={attachment.id}>
+            {attachment.file ? (
+              <span className="tray-file row">
+                <FileText />
+                <span className="one-line">{attachment.file.name}</span>
+              </span>
+            ) : (
+              <button
+                type="button"
+                className="thumbnail"
+                aria-label={`Edit attachment ${index + 1}`}
+                onClick={() => void editAttachment(client, key, attachment)}
+              >
+                {attachment.isStale ? (
+                  <span className="row spin">
+                    <LoaderCircle />
+                  </span>
+                ) : (
+                  <BlobImage hash={attachment.images[0] ?? null} alt="" />
+                )}
+                {attachment.images.length > 1 && (
+                  <span className="tag">{attachment.images.length}</span>
+                )}
+              </button>
+            )}
+            <IconButton
+              label={`Remove attachment ${index + 1}`}
+              icon={X}
+              onClick={() => removeAttachment(client, key, attachment)}
+            />
+          </li>
+        ))}
+      </ul>
+      <Button look="plain" onClick={() => setIsReviewing(true)}>
+        Review
+      </Button>
+      {isReviewing && isUncovered && (
+        <ReviewSheet draft={draft} onClose={() => setIsReviewing(false)} />
+      )}
+    </div>
+  );
+}

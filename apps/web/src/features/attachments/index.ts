@@ -1,0 +1,2 @@
+export { attachFiles } from "./edits";
+export { Tray } from "./Tray";

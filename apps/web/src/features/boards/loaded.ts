@@ -1,0 +1,5 @@
+export { markUp, refreshAttachments } from "./attaching";
+export { BoardScreen } from "./BoardScreen";
+export { pushDiagram } from "./diagram-sync";
+export { openDrawing } from "./keeping";
+export { copyBoard, deleteBoards, exportClosed } from "./storage";

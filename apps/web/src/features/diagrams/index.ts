@@ -1,0 +1,1 @@
+export { DiagramList } from "./DiagramList";

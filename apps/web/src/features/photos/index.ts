@@ -1,0 +1,1 @@
+export { type Imported, importFiles, importPhotos } from "./import";

@@ -1,0 +1,28 @@
+import type { Outcome } from "@lapdesk/protocol";
+import { type AgentAnswer, TOOL_PREFIX } from "../agent";
+import type { ServerRequest, ToolCall } from "./wire";
+
+export function isOwnToolCall(
+  request: ServerRequest,
+): request is ServerRequest & { params: ToolCall } {
+  return request.method === "item/tool/call" && request.params.tool.startsWith(TOOL_PREFIX);
+}
+
+export function toToolReply(outcome: Outcome): object {
+  const text = outcome.ok
+    ? JSON.stringify(outcome.value)
+    : `${outcome.error.code}: ${outcome.error.message}`;
+  return { success: outcome.ok, contentItems: [{ type: "inputText", text }] };
+}
+
+/** What the user drew, as the result of the tool that asked for it. */
+export function toSketchReply(answer: AgentAnswer): object {
+  const contentItems =
+    answer.type === "show"
+      ? [
+          { type: "inputText", text: answer.text || "The user's answer is attached." },
+          ...answer.imageUrls.map((imageUrl) => ({ type: "inputImage", imageUrl })),
+        ]
+      : [{ type: "inputText", text: "The user declined." }];
+  return { success: true, contentItems };
+}
