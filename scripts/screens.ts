@@ -135,7 +135,7 @@ export const SCREENS: Screen[] = [
       await press(page, "red");
       await press(page, "Colour and width");
       const circle = Array.from({ length: 40 }, (_, step) => [
-        480 + 125 * Math.cos(step / 6),
+        505 + 125 * Math.cos(step / 6),
         410 + (52 + step / 4) * Math.sin(step / 6),
         0.4 + step / 90,
       ]);

@@ -4,7 +4,7 @@ import { readElements } from "../../../tests/rig/boards";
 import { line } from "../../../tests/rig/pen";
 import { expectAccessible } from "./accessibility";
 import { sendDraft, tapWithPen, untilBoard, writeText } from "./boards";
-import { button, card, expect, openSession, test, transcript } from "./fixtures";
+import { button, card, expect, openSession, test } from "./fixtures";
 import { decode, isBlue, isRed, paintImage } from "./pixels";
 
 const FLOW = {
@@ -125,7 +125,8 @@ test("a request for a sketch is drawn over the agent's image, outlives the bridg
   await expect(app.getByText("Not live.")).toBeHidden();
   await expectAccessible(app);
   await button(app, "Answer").tap();
-  await expect(transcript(app)).toContainText("Thanks");
+  await expect(card(app, "Place the logo")).toContainText("Thanks");
+  await app.getByRole("link", { name: "Place the logo" }).tap();
   const picture = await decode(rig.requests.at(-1).toolImages[0]);
   expect([isRed(...picture.at(0.5, 0.5)), isBlue(...picture.at(0.5, 0.3))]).toEqual([true, true]);
 

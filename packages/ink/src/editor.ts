@@ -3,7 +3,7 @@ import { Exporter } from "./export/exporter";
 import { type PointerActions, Pointers } from "./input/pointers";
 import { fitCamera, moveCamera, toBoard, visibleBox } from "./model/camera";
 import { type BoardElement, createPhoto, type PhotoSource } from "./model/elements";
-import type { Box } from "./model/geometry";
+import type { Box, ScreenPoint, Size } from "./model/geometry";
 import { type Edit, History } from "./model/history";
 import { type Colour, type Paper, PAPER_COLOURS } from "./model/palette";
 import { Scene } from "./model/scene";
@@ -83,7 +83,7 @@ export class Editor {
     surface.replaceChildren(this.settled.element, this.live.element);
     this.pointers = new Pointers(surface, this.pointerActions, this.closed.signal);
     const resizes = new ResizeObserver(() =>
-      this.look({ size: { width: surface.clientWidth, height: surface.clientHeight } }),
+      this.resize({ width: surface.clientWidth, height: surface.clientHeight }),
     );
     resizes.observe(surface);
     this.closed.signal.addEventListener("abort", () => resizes.disconnect());
@@ -203,6 +203,20 @@ export class Editor {
     this.viewpoint = { ...this.viewpoint, ...change };
     this.settled.look(this.viewpoint);
     this.live.look(this.viewpoint);
+  }
+
+  /** A rotation keeps the middle in the middle. A banner, which changes only the height, moves nothing. */
+  private resize(size: Size): void {
+    const { camera, size: before } = this.viewpoint;
+    const middleOf = ({ width, height }: Size): ScreenPoint =>
+      ({ x: width / 2, y: height / 2 }) as ScreenPoint;
+    this.look({
+      size,
+      camera:
+        size.width === before.width
+          ? camera
+          : moveCamera(camera, middleOf(before), middleOf(size), 1),
+    });
   }
 
   private replay(edit: Edit | undefined): void {

@@ -41,7 +41,12 @@ function toolCall({ tool, input, namespace, direct }: StepOf<"call">, style: Too
   const call = { call_id: `call_${randomUUID()}` };
   if (style === "code" && !direct) {
     const name = namespace ? `${namespace}__${tool}` : tool;
-    const code = `text(await tools.${name}(${JSON.stringify(input)}))`;
+    const result = `await tools.${name}(${JSON.stringify(input)})`;
+    // As that tool's description asks.
+    const code =
+      tool === "lapdesk_sketch_ask"
+        ? `for (const line of (${result}).split("\\n")) (line.startsWith("data:") ? image : text)(line)`
+        : `text(${result})`;
     return { ...call, type: "custom_tool_call", name: "exec", input: code };
   }
   return typeof input === "string"

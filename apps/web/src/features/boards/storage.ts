@@ -31,16 +31,26 @@ export function saveEdit(
   fields: Partial<Board> = {},
 ): Promise<unknown> {
   const { boards, elements } = database;
-  return saving(database, () =>
-    database.transaction("rw", [boards, elements], async () => {
-      const [stored] = await Promise.all([
-        boards.get(board.id),
+  const saveElements = (): Promise<unknown> =>
+    database.transaction("rw", elements, ({ idbtrans }) => {
+      const writes = [
         elements.bulkDelete(removed.map(({ id }) => [board.id, id])),
         elements.bulkPut(added.map((element) => ({ ...element, boardId: board.id }))),
-      ]);
-      await boards.put({ ...(stored ?? board), updatedAt: Date.now(), thumbnail: null, ...fields });
-    }),
-  );
+      ];
+      // Left to commit by itself it waits for the page, and a reload in that moment would undo it.
+      idbtrans.commit();
+      return Promise.all(writes);
+    });
+  const saveBoard = (): Promise<unknown> =>
+    database.transaction("rw", boards, async () =>
+      boards.put({
+        ...((await boards.get(board.id)) ?? board),
+        updatedAt: Date.now(),
+        thumbnail: null,
+        ...fields,
+      }),
+    );
+  return saving(database, () => Promise.all([saveElements(), saveBoard()]));
 }
 
 export async function createBoard(

@@ -71,7 +71,7 @@ export function ScanSheet({ capture, onClose }: { capture: Capture; onClose(): v
   }
 
   return (
-    <Sheet title="Drag the corners to the page's" size="large" onClose={onClose}>
+    <Sheet title="Mark the page's corners" size="large" onClose={onClose}>
       <div className="scan">
         <BlobImage hash={capture.hash} alt="The photo" />
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden>

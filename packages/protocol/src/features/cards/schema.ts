@@ -43,7 +43,7 @@ export const cardCommands = {
   "sketch.ask": {
     ...presenting,
     description:
-      "Ask the user for a sketch or a photo, and wait for it. It returns their images and words, or that they declined.",
+      "Ask the user for a sketch or a photo, and wait for it. It returns their images and words, or that they declined. Called from code, it returns text in which each image is a line with a data: URL. Pass those lines to image(), and only the rest to text().",
     input: z.strictObject({
       sessionId: SessionId,
       prompt: z.string().trim().min(1).max(1000),
