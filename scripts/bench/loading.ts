@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync } from "node:zlib";
 import { build } from "vite";
 import { forgetDownloads, noteFirstCard, readFirstCard } from "../../tests/rig/loading";
 import { medians, row } from "./measure";
 
-const ROUNDS = 7;
+const ROUNDS = 9;
 const SLOW_NETWORK = {
   offline: false,
   latency: 40,
@@ -53,6 +54,8 @@ export async function measureLoading({ rig, page: home }) {
     await page.waitForTimeout(address === origin ? 1500 : 100);
     if (isCold) await forgetDownloads(page);
     else await page.goto("about:blank");
+    // Closing the last page is work for the browser too.
+    await sleep(500);
     await cdp.send("Emulation.setCPUThrottlingRate", { rate: 4 });
     await cdp.send("Network.emulateNetworkConditions", SLOW_NETWORK);
     await page.goto(address, { waitUntil: "commit" });

@@ -18,6 +18,18 @@ import { followVisualViewport } from "./viewport";
 const container = document.querySelector("#root") as HTMLElement;
 const root = createRoot(container);
 
+function startServices(client: Client): void {
+  reconnectOnReturn(client);
+  client.connection.replaceSocket();
+  followVisualViewport();
+  guardMovingTargets(container);
+  announceNewDevices(client);
+  watchForUpdates(client);
+  answerAlerts(client);
+  startChores(client);
+  recheckPush(client);
+}
+
 function start(client: Client): void {
   followPreferences(client);
   // What is stored shows first, in this very task. Everything else can follow it.
@@ -28,16 +40,8 @@ function start(client: Client): void {
       </ClientContext>,
     ),
   );
-  requestAnimationFrame(() => setTimeout(() => client.connection.replaceSocket()));
   addEventListener("unhandledrejection", (event) => client.notices.report(event.reason));
-  followVisualViewport();
-  guardMovingTargets(container);
-  reconnectOnReturn(client);
-  announceNewDevices(client);
-  watchForUpdates(client);
-  answerAlerts(client);
-  startChores(client);
-  recheckPush(client);
+  requestAnimationFrame(() => setTimeout(() => startServices(client)));
 }
 
 export function launch(opening: Promise<Client>): void {

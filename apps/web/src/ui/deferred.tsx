@@ -5,6 +5,7 @@ type Deferred<Props> = ((props: Props) => ReactNode) & { preload(): void };
 /** A component whose code loads on first use. Unlike `lazy`, it shows the moment that code arrives. */
 export function deferred<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
+  Meanwhile?: ComponentType<Props>,
 ): Deferred<Props> {
   let Loaded: ComponentType<Props> | undefined;
   async function fetchCode(): Promise<void> {
@@ -22,7 +23,8 @@ export function deferred<Props extends object>(
           }),
       );
     }, []);
-    return Loaded ? <Loaded {...props} /> : null;
+    const Shown = Loaded ?? Meanwhile;
+    return Shown && <Shown {...props} />;
   }
   return Object.assign(Component, { preload: () => void fetchCode().catch(() => {}) });
 }

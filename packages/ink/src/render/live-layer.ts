@@ -52,6 +52,8 @@ export class LiveLayer {
     brush.resetTransform();
     if (!this.isBlank) brush.clearRect(0, 0, this.element.width, this.element.height);
     this.isBlank = elements.length + lasso.length === 0 && !selection && !lifted && !area;
+    // Even an empty canvas is work for the compositor at each frame.
+    this.element.hidden = this.isBlank;
     if (this.isBlank) return;
 
     brush.scale(devicePixelRatio, devicePixelRatio);

@@ -91,7 +91,7 @@ export class SettledLayer {
     tile.drawnSince = [];
     const bitmap = await this.painter.studio.tile(tile.frame);
     front.show(tile, bitmap);
-    bitmap.close();
+
     return true;
   }
 }

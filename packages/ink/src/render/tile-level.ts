@@ -1,7 +1,7 @@
 import { type Camera, visibleBox } from "../model/camera";
 import type { BoardElement } from "../model/elements";
 import { type Box, grow, overlaps, type Size } from "../model/geometry";
-import { type Paper, PAPER_COLOURS } from "../model/palette";
+import type { Paper } from "../model/palette";
 import { paint } from "./paint";
 import type { Frame } from "./studio";
 
@@ -10,14 +10,13 @@ const TILE_PIXELS = 512;
 export interface Tile {
   frame: Frame;
   box: Box;
+  /** Shows the worker's bitmap itself, with no copy. */
   canvas: HTMLCanvasElement | null;
+  /** What was drawn after that bitmap was asked for. */
+  overlay: HTMLCanvasElement | null;
   isCurrent: boolean;
   /** While the worker paints it: what was drawn since, to put on top when it arrives. */
   drawnSince: BoardElement[] | null;
-}
-
-function brushOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
-  return canvas.getContext("2d") as CanvasRenderingContext2D;
 }
 
 /** The settled ink at one zoom, as opaque tiles. Moving it is one CSS transform. */
@@ -72,14 +71,17 @@ export class TileLevel {
       if (overlaps(tile.box, kept) || tile.drawnSince) continue;
       this.tiles.delete(key);
       tile.canvas?.remove();
+      tile.overlay?.remove();
     }
   }
 
   show(tile: Tile, bitmap: ImageBitmap): void {
-    const brush = brushOf((tile.canvas ??= this.createCanvas(tile)));
-    brush.resetTransform();
-    brush.drawImage(bitmap, 0, 0);
-    for (const element of tile.drawnSince ?? []) paint(brush, element, tile.frame);
+    (tile.canvas ??= this.createCanvas(tile))
+      .getContext("bitmaprenderer")
+      ?.transferFromImageBitmap(bitmap);
+    tile.overlay?.remove();
+    tile.overlay = null;
+    for (const element of tile.drawnSince ?? []) this.paintOver(tile, element);
     tile.drawnSince = null;
   }
 
@@ -89,13 +91,18 @@ export class TileLevel {
       if (!overlaps(tile.box, bounds)) continue;
       tile.drawnSince?.push(element);
       if (!tile.canvas && !tile.drawnSince) tile.isCurrent = false;
-      paint(brushOf((tile.canvas ??= this.createCanvas(tile))), element, tile.frame);
+      this.paintOver(tile, element);
     }
   }
 
   invalidate(boxes: Box[]): void {
     for (const tile of this.tiles.values())
       if (boxes.some((box) => overlaps(tile.box, box))) tile.isCurrent = false;
+  }
+
+  private paintOver(tile: Tile, element: BoardElement): void {
+    tile.overlay ??= this.createCanvas(tile);
+    paint(tile.overlay.getContext("2d") as CanvasRenderingContext2D, element, tile.frame);
   }
 
   private tileAt(column: number, row: number): Tile {
@@ -112,6 +119,7 @@ export class TileLevel {
       frame,
       box: visibleBox({ x, y, zoom: scale }, frame),
       canvas: null,
+      overlay: null,
       isCurrent: false,
       drawnSince: null,
     };
@@ -127,7 +135,7 @@ export class TileLevel {
       (frame.y - this.origin.y) * this.zoom,
     ];
     const side = (TILE_PIXELS * this.zoom) / this.scale;
-    canvas.style.cssText = `position:absolute;left:${left}px;top:${top}px;width:${side}px;background:${PAPER_COLOURS[this.paper]}`;
+    canvas.style.cssText = `position:absolute;left:${left}px;top:${top}px;width:${side}px`;
     this.element.append(canvas);
     return canvas;
   }

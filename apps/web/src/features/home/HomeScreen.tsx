@@ -99,7 +99,7 @@ export function HomeScreen(): ReactNode {
     <main className="screen">
       <HomeBar query={query} onQuery={setQuery} />
       {listed.length > 0 && <Filters listed={listed} filter={filter} />}
-      {rows.length > 0 && <HomeList key={view} view={view} rows={rows} />}
+      {rows.length > 0 && <HomeList view={view} rows={rows} />}
       {rows.length === 0 && listed.length > 0 && (
         <Empty title="Nothing here">
           {query?.trim()

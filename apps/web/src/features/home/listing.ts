@@ -69,11 +69,15 @@ export function countFor(listed: Listed[], filter: Filter): number {
   return listed.filter((entry) => entry.standing === filter && (!isOver || entry.isUnread)).length;
 }
 
+const searchTexts = new WeakMap<Session, string>();
+
 export function search(listed: Listed[], query: string): Listed[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return listed.filter(({ session }) => {
     const text =
+      searchTexts.get(session) ??
       `${session.title}\n${describePlace(session)}\n${session.activity ?? ""}`.toLowerCase();
+    searchTexts.set(session, text);
     return words.every((word) => text.includes(word));
   });
 }
