@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions, SIZES } from "./tests/rig/chromium";
 
+const mainJob = (use) => ({ testMatch: /main-job/, use: { viewport: SIZES.landscape, ...use } });
+
 export default defineConfig({
   testDir: "apps/web/e2e",
   timeout: 90_000,
@@ -9,7 +11,21 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "dot",
   projects: [
-    { name: "tablet", use: { viewport: SIZES.landscape } },
+    {
+      name: "https",
+      ...mainJob({
+        ignoreHTTPSErrors: true,
+        launchOptions: launchOptions("--ignore-certificate-errors"),
+      }),
+    },
+    { name: "tarball", ...mainJob({ installation: { from: "tarball" } }) },
+    { name: "git", ...mainJob({ installation: { from: "git" } }) },
+    {
+      name: "node-24",
+      ...mainJob({ installation: { from: "tarball", node: process.env.LAPDESK_NODE_24 ?? null } }),
+    },
+    { name: "tablet", use: { viewport: SIZES.landscape }, grepInvert: /@full/ },
+    { name: "tablet-full", use: { viewport: SIZES.landscape }, grep: /@full/ },
     {
       name: "phone",
       use: { viewport: SIZES.phone },

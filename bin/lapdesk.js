@@ -2,7 +2,13 @@
 import { existsSync } from "node:fs";
 
 const main = new URL("../dist/bridge/main.js", import.meta.url);
-if (existsSync(main)) {
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(
+    `Lapdesk needs Node 20.19 or later, and this is ${process.versions.node}. Update Node.`,
+  );
+  process.exitCode = 10;
+} else if (existsSync(main)) {
   await import(main.href);
 } else {
   console.error("Lapdesk is not built yet. Run `npm run build` in its folder.");

@@ -5,7 +5,8 @@ import { spawnSync } from "node:child_process";
 import { findChromium, NO_CHROMIUM } from "../tests/rig/chromium";
 
 const FULL_STEPS = [
-  ["playwright", "test", "--project=phone"],
+  ["playwright", "test", "--project", "tablet-full", "phone", "https"],
+  ["playwright", "test", "--project", "tarball", "git", "node-24"],
   ["vitest", "run", "--project=webkit"],
 ];
 

@@ -37,6 +37,21 @@ test("the queue drains in order with no device, one turn each, across a kill", a
   );
 });
 
+test("a stop pauses the queue through other turns, and a session's end hands it back", async () => {
+  const rig = await rigForTest({
+    script: ({ prompt }) => [prompt === "First" ? waitFor(createGate().opened) : say("Done")],
+  });
+  const sessionId = await rig.start("First");
+  await until(() => rig.requests[0]);
+  await enqueue(rig, sessionId, "Held");
+  await rig.call("session.stop", { sessionId });
+  await rig.call("session.compact", { sessionId });
+  await rig.untilStatus(sessionId, "completed");
+  await (await connectToCodex(rig)).call("thread/archive", { threadId: sessionId });
+  expect((await rig.untilBlocker()).request).toMatchObject({ type: "undelivered", text: "Held" });
+  expect(prompts(rig)).not.toContain("Held");
+});
+
 test("a combination that the catalog does not list is refused", async () => {
   const rig = await rigForTest();
   const sessionId = await rig.finish("Hello");

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { callTool, inSequence, say } from "@lapdesk/scripted-model";
@@ -18,7 +18,7 @@ test.for(["direct", "code"])(
     const rig = await rigForTest({ toolStyle });
     const otherId = await rig.finish("Other");
     const flow = { diagramId: "flow", title: "Flow", blocks: [block("a")] };
-    const calls = [
+    const calls: Array<[string, object, string]> = [
       ["diagram_publish", { ...flow, sessionId: otherId }, '"revision":1'],
       ["diagram_publish", flow, "is at revision 1, not 0"],
       [
@@ -50,9 +50,17 @@ test.for(["direct", "code"])(
         say("Done"),
       ]);
     const sessionId = await rig.start("Draw");
-    const png = readFileSync("public/icon-180.png");
+    // Noise, so that six of them are more than one frame to Codex can hold.
+    const png = await sharp(randomBytes(3_000_000), {
+      raw: { width: 1000, height: 1000, channels: 3 },
+    })
+      .png()
+      .toBuffer();
     await (await pairDevice(rig)).upload(png);
-    const message = { text: "Like so", images: [createHash("sha256").update(png).digest("hex")] };
+    const message = {
+      text: "Like so",
+      images: Array.from({ length: 6 }, () => createHash("sha256").update(png).digest("hex")),
+    };
     await rig.call("blocker.answer", {
       blockerId: (await rig.untilBlocker()).id,
       answer: { type: "show", message },
@@ -60,7 +68,7 @@ test.for(["direct", "code"])(
     await rig.untilStatus(sessionId, "completed");
     const { toolResults, toolImages } = rig.requests.at(-1);
     expect(toolResults).toEqual(calls.map(([, , said]) => expect.stringContaining(said)));
-    expect(toolImages).toHaveLength(1);
+    expect(toolImages).toHaveLength(6);
     expect((await rig.call("diagram.list", { sessionId: otherId })).diagrams).toEqual([]);
   },
 );

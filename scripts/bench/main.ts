@@ -7,6 +7,7 @@ import { measureInk } from "./ink";
 import { measureLatency } from "./latency";
 import { measureLoading } from "./loading";
 import type { Row } from "./measure";
+import { measureProcesses } from "./processes";
 import { measureCatchingUp, measureOpening, measureStatusBytes } from "./sessions";
 import { createWorld } from "./world";
 
@@ -20,6 +21,7 @@ const inWorld = (measure) => async () => measure(await (world ??= createWorld())
 
 const GROUPS: Array<[names: string[], measure: () => Promise<Row[]>]> = [
   [["idle-traffic", "idle-memory", "idle-cpu"], measureIdle],
+  [["bridge-ready", "cli-query"], measureProcesses],
   [["bytes", "cold-load", "warm-load", "offline-load"], inWorld(measureLoading)],
   [["text", "approval", "send"], inWorld(measureLatency)],
   [["open-500-turns", "open-5000-turns"], inWorld(measureOpening)],

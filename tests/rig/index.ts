@@ -14,6 +14,7 @@ import {
   startScriptedModel,
 } from "@lapdesk/scripted-model";
 import { startNetwork } from "./network";
+import { startServeProxy } from "./serve-proxy";
 
 export const LAPDESK = join(import.meta.dirname, "../../bin/lapdesk.js");
 
@@ -26,17 +27,22 @@ export async function until(find, what = String(find), timeout = 15_000) {
 }
 
 /** Runs `lapdesk` to its end. */
-export function runCli(args, env, cwd?) {
+export function runCli(args, env, [node, program] = [process.execPath, LAPDESK]) {
   return new Promise((resolve) => {
-    execFile(process.execPath, [LAPDESK, ...args], { env, cwd }, (error, stdout, stderr) =>
+    execFile(node, [program, ...args], { env }, (error, stdout, stderr) =>
       resolve({ exitCode: error?.code ?? 0, stdout, stderr }),
     );
   });
 }
 
 /** Runs a `lapdesk` subcommand that serves, and resolves once it has said where. */
-export async function spawnBridge(args, env, onLog = () => {}, program = LAPDESK) {
-  const child = spawn(process.execPath, [program, ...args, "--json"], { env });
+export async function spawnBridge(
+  args,
+  env,
+  onLog = () => {},
+  [node, program] = [process.execPath, LAPDESK],
+) {
+  const child = spawn(node, [program, ...args, "--json"], { env });
   child.stderr.on("data", (data) => onLog(String(data)));
   const exited = once(child, "exit");
   const [line] = await once(createInterface(child.stdout), "line");
@@ -55,6 +61,8 @@ export async function startRig({
   onEvent,
   env = {},
   ready = true,
+  command,
+  https = false,
   ...sandboxOptions
 } = {}) {
   const model = await startScriptedModel((asked) => rig.script(asked), {
@@ -64,6 +72,7 @@ export async function startRig({
   });
   const sandbox = createSandbox({ modelUrl: model.url, codex: findDevCodex(), ...sandboxOptions });
   const network = await startNetwork();
+  if (https) network.origin = await startServeProxy(network.origin, sandbox.root);
 
   const rig = {
     script: script ?? (({ prompt }) => [say(`Heard: ${prompt}`)]),
@@ -78,12 +87,12 @@ export async function startRig({
     folder: createSampleProject(sandbox),
     bridge: null,
 
-    async startBridge(program?) {
+    async startBridge(program = command) {
       const args = ["serve", "--port", String(network.bridgePort), "--origin", network.origin];
       rig.bridge = await spawnBridge(args, rig.env, (text) => (rig.log += text), program);
       network.bridgePort = rig.bridge.port;
     },
-    cli: (...args) => runCli(args, rig.env),
+    cli: (...args) => runCli(args, rig.env, command),
     async attempt(name, input = {}, actionId?) {
       const outgoing = request({
         socketPath: join(rig.env.LAPDESK_HOME, "bridge.sock"),

@@ -1,5 +1,5 @@
+import { existsSync } from "node:fs";
 import type { AddressInfo } from "node:net";
-import { homedir } from "node:os";
 import { CodexAgent, type Log } from "@lapdesk/agents";
 import { LapdeskError } from "@lapdesk/protocol";
 import type { FastifyInstance } from "fastify";
@@ -10,20 +10,24 @@ import { blockerHandlers } from "./features/blockers";
 import { describeBridge } from "./features/bridge";
 import { cardHandlers } from "./features/cards";
 import { controlHandlers } from "./features/controls";
+import { DesktopFeature } from "./features/desktop";
 import { Devices } from "./features/devices";
 import { diagramHandlers } from "./features/diagrams";
 import { drawingHandlers } from "./features/drawings";
 import { fileHandlers } from "./features/files";
 import { Courier, messageHandlers } from "./features/messages";
+import { stayAwakeWhileActive } from "./features/power";
 import { Alerts, Push } from "./features/push";
 import { drainQueues, queueHandlers } from "./features/queue";
 import { sessionHandlers } from "./features/sessions";
 import { Outboxes } from "./features/sync";
 import { workspaceHandlers } from "./features/workspaces";
+import { describePortFailure, requireFreePort } from "./host/ports";
 import { describeFault } from "./log";
 import { makePrivateFolder } from "./state-folder";
+import { applyStagedRestore } from "./store/backup";
 import { BlobStore } from "./store/blob-store";
-import { openDatabase } from "./store/database";
+import { openDatabase, requireUsableState } from "./store/database";
 import { tryLock } from "./store/lock";
 import { RecordStore } from "./store/record-store";
 import { offerTools } from "./transports/agent-tools";
@@ -42,6 +46,8 @@ export interface BridgeOptions {
   origin: string | null;
   webRoot: string;
   demo: boolean;
+  /** Closes this bridge and starts another like it. */
+  restart?(): void;
   log: Log;
 }
 
@@ -53,13 +59,9 @@ export interface Bridge {
 }
 
 async function listenOnLoopback(server: FastifyInstance, port: number): Promise<number> {
-  try {
-    await server.listen({ host: "127.0.0.1", port });
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const cause = code === "EADDRINUSE" ? "is in use" : `can't be opened (${code})`;
-    throw new LapdeskError("cannot_start", `Port ${port} ${cause}. Choose another with --port.`);
-  }
+  await server.listen({ host: "127.0.0.1", port }).catch((error: unknown) => {
+    throw describePortFailure(port, error);
+  });
   return (server.server.address() as AddressInfo).port;
 }
 
@@ -70,6 +72,9 @@ export async function startBridge({
   log,
   ...options
 }: BridgeOptions): Promise<Bridge> {
+  requireUsableState(stateFolder);
+  // Before the folder is made. With one there, the port may be that of a bridge that already runs.
+  if (!existsSync(stateFolder)) await requireFreePort(options.port);
   const unlock = tryLock(makePrivateFolder(stateFolder));
   if (!unlock) {
     throw new LapdeskError(
@@ -77,6 +82,7 @@ export async function startBridge({
       `A bridge is already running for ${stateFolder}. \`lapdesk pair\` prints a link to it.`,
     );
   }
+  applyStagedRestore(stateFolder);
   const database = openDatabase(stateFolder);
   const records = new RecordStore(database);
   const blobs = new BlobStore(stateFolder, database);
@@ -88,9 +94,17 @@ export async function startBridge({
   const courier = new Courier(records, blobs, agents, log);
   const alerts = new Alerts(records);
   const push = new Push(database, records, alerts, log);
+  const desktop = new DesktopFeature(agentEnv, records, blobs);
   const handlers = {
     ...blockerHandlers(records, agents, courier),
-    ...describeBridge(records, { demo: options.demo, homeFolder: agentEnv.HOME ?? homedir() }),
+    ...describeBridge({
+      records,
+      origins,
+      env: agentEnv,
+      demo: options.demo,
+      restart: options.restart,
+    }),
+    ...desktop.handlers,
     ...cardHandlers(agents, blobs),
     ...controlHandlers(records, agents),
     ...devices.handlers,
@@ -127,6 +141,7 @@ export async function startBridge({
   origins.port = await listenOnLoopback(http, options.port);
   agents.start(offerTools(dispatcher));
   blobs.sweep();
+  const allowSleep = stayAwakeWhileActive(records, agentEnv);
   const control = await listenForCli(stateFolder, dispatcher, log);
 
   return {
@@ -134,6 +149,8 @@ export async function startBridge({
     dispatcher,
     records,
     async close() {
+      await desktop.close();
+      allowSleep();
       agents.close();
       alerts.close();
       blobs.close();

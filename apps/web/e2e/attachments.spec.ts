@@ -107,7 +107,7 @@ test("bad input names its cause, and the draft stays as it was", async ({ app, r
     ],
   ];
   for (const [files, cause] of cases) {
-    await addFiles(app, ...files);
+    await app.getByLabel("Add files").setInputFiles(files);
     await expect(app.getByRole("alert")).toContainText(cause);
     await expect(attachments(app)).toHaveCount(1);
   }

@@ -1,5 +1,9 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { test as base } from "@playwright/test";
 import { startRig } from "../../../tests/rig";
+import { install } from "../../../tests/rig/install";
 
 export { expect } from "@playwright/test";
 
@@ -35,8 +39,18 @@ export const untilInstalled = (page) =>
 
 export const test = base.extend({
   rigOptions: [{}, { option: true }],
-  rig: async ({ rigOptions }, use) => {
-    const rig = await startRig(rigOptions);
+  /** How Lapdesk gets onto the machine. Without one, it is the checkout's build. */
+  installation: [null, { option: true, scope: "worker" }],
+  command: [
+    async ({ installation }, use) => {
+      const folder = mkdtempSync(join(tmpdir(), "lapdesk é "));
+      await use(installation ? install(installation, folder) : undefined);
+      rmSync(folder, { recursive: true });
+    },
+    { scope: "worker", timeout: 20 * 60_000 },
+  ],
+  rig: async ({ rigOptions, command, ignoreHTTPSErrors: https }, use) => {
+    const rig = await startRig({ ...rigOptions, command, https });
     await use(rig);
     await rig.close();
     base.expect(rig.log).not.toMatch(/ fault | failed /);

@@ -69,7 +69,7 @@ test("an update waits for a tap, and keeps the draft", async ({ page, rig }) => 
     cpSync(name, join(copy, name), { recursive: true });
   symlinkSync(resolve("node_modules"), join(copy, "node_modules"));
   await rig.bridge.stop();
-  await rig.startBridge(join(copy, "bin/lapdesk.js"));
+  await rig.startBridge([process.execPath, join(copy, "bin/lapdesk.js")]);
   await pairPage(page, rig);
   await untilInstalled(page);
   await button(page, "New session").tap();
@@ -84,7 +84,7 @@ test("an update waits for a tap, and keeps the draft", async ({ page, rig }) => 
     writeFileSync(join(web, name), readFileSync(join(web, name), "utf8").replace(from, to));
     for (const suffix of [".br", ".gz"]) rmSync(join(web, name + suffix));
   }
-  await rig.startBridge(join(copy, "bin/lapdesk.js"));
+  await rig.startBridge([process.execPath, join(copy, "bin/lapdesk.js")]);
   await expect(page.getByText("An update is ready")).toBeVisible();
   await expect(page).toHaveTitle("Lapdesk");
   await expect(messageBox(page)).toBeFocused();

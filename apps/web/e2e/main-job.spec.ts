@@ -11,8 +11,8 @@ import {
   think,
   waitFor,
 } from "@lapdesk/scripted-model";
+import Sqlite from "better-sqlite3";
 import { createGate, until } from "../../../tests/rig";
-import { pairDevice } from "../../../tests/rig/device";
 import { attachPen, line } from "../../../tests/rig/pen";
 import {
   button,
@@ -29,6 +29,8 @@ import { decode } from "./pixels";
 
 const REPORT =
   "Here is the plan.\n\n| File | Change |\n|---|---|\n| cart.js | round |\n\n```js\nconst cents = 960;\n```";
+
+test.skip(({ installation }) => installation?.node === null, "LAPDESK_NODE_24 names no Node");
 
 for (const toolStyle of ["direct", "code"]) {
   test.describe(`with ${toolStyle} tools`, () => {
@@ -172,8 +174,13 @@ for (const toolStyle of ["direct", "code"]) {
         await context.setOffline(false);
         await expect(page.getByText("Not live.")).toBeHidden();
         await expect(messageBox(page)).toHaveValue("For later");
-        const { changes } = await (await (await pairDevice(rig)).connect()).next("patch");
-        expect(changes.filter(([collection]) => collection === "pins")).toEqual([]);
+        const database = new Sqlite(join(rig.env.LAPDESK_HOME, "lapdesk.db"), { readonly: true });
+        await expect
+          .poll(() =>
+            database.prepare("SELECT data FROM records WHERE collection = 'pins'").pluck().all(),
+          )
+          .toEqual([null]);
+        database.close();
         expect(rig.requests).toHaveLength(asked);
       });
     });

@@ -47,7 +47,7 @@ export interface AgentTools {
 /** `pending` means that the agent may yet read the message. */
 export type MessageFate = "delivered" | "pending" | "lost";
 
-export type AgentState = Pick<AgentRecord, "state" | "problem" | "version">;
+export type AgentState = Pick<AgentRecord, "state" | "problem" | "version" | "lacks">;
 export type ImageSource = { path: string } | { base64: string };
 export type Log = (event: string, details?: Record<string, string | number | undefined>) => void;
 

@@ -2,7 +2,7 @@ import { isInDiagram } from "./diagram/convert";
 import { Exporter } from "./export/exporter";
 import { type PointerActions, Pointers } from "./input/pointers";
 import { fitCamera, moveCamera, toBoard, visibleBox } from "./model/camera";
-import { type BoardElement, createPhoto, type PhotoSource } from "./model/elements";
+import { type BoardElement, boundsOf, createPhoto, type PhotoSource } from "./model/elements";
 import type { Box, ScreenPoint, Size } from "./model/geometry";
 import { type Edit, History } from "./model/history";
 import { type Colour, type Paper, PAPER_COLOURS } from "./model/palette";
@@ -49,6 +49,7 @@ export interface EditorOptions {
 /** Joins a scene to its tools, layers and pointers, inside one positioned element. */
 export class Editor {
   readonly exporter: Exporter;
+  editCount = 0;
   private readonly scene = new Scene();
   private history = new History();
   private readonly closed = new AbortController();
@@ -234,7 +235,9 @@ export class Editor {
       removed.length === 0 &&
       only &&
       only.type !== "photo" &&
-      only.order > this.scene.topOrder;
+      only.order > this.scene.topOrder &&
+      !this.scene.within(boundsOf(only)).some(({ type }) => type === "redaction");
+    this.editCount++;
     this.change(
       removed.map(({ id }) => id),
       added,

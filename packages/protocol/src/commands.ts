@@ -4,6 +4,7 @@ import { blockerCommands } from "./features/blockers/schema";
 import { bridgeCommands } from "./features/bridge/schema";
 import { cardCommands } from "./features/cards/schema";
 import { controlCommands } from "./features/controls/schema";
+import { desktopCommands } from "./features/desktop/schema";
 import { deviceCommands } from "./features/devices/schema";
 import { diagramCommands } from "./features/diagrams/schema";
 import { drawingCommands } from "./features/drawings/schema";
@@ -25,6 +26,7 @@ export const commands = {
   ...bridgeCommands,
   ...cardCommands,
   ...controlCommands,
+  ...desktopCommands,
   ...deviceCommands,
   ...diagramCommands,
   ...drawingCommands,

@@ -27,6 +27,9 @@ export const ERRORS = {
   rate_limited: { status: 429, exit: EXIT.blocked },
   update_required: { status: 426, exit: EXIT.blocked },
   session_held: { status: 409, exit: EXIT.blocked },
+  not_ready: { status: 409, exit: EXIT.blocked },
+  /** It may have taken effect, and there is no way to find out. A person has to look. */
+  unconfirmed: { status: 409, exit: EXIT.blocked },
   stale: { status: 409, exit: EXIT.blocked },
   busy: { status: 409, exit: EXIT.blocked },
   unsupported: { status: 409, exit: EXIT.failed },

@@ -8,6 +8,7 @@ export * from "./features/blockers/schema";
 export * from "./features/bridge/schema";
 export * from "./features/cards/schema";
 export * from "./features/controls/schema";
+export * from "./features/desktop/schema";
 export * from "./features/devices/schema";
 export * from "./features/diagrams/schema";
 export * from "./features/drawings/schema";

@@ -51,3 +51,10 @@ export function call<Name extends CommandName>(
 ): Promise<OutputOf<Name>> {
   return callUnchecked(name, input) as Promise<OutputOf<Name>>;
 }
+
+export async function isBridgeRunning(): Promise<boolean> {
+  return call("bridge.status", {}).then(
+    () => true,
+    () => false,
+  );
+}

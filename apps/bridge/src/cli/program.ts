@@ -2,6 +2,7 @@ import { ERRORS, EXIT, type Failure, LapdeskError, messageOf } from "@lapdesk/pr
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../version";
 import { addClientCommands } from "./client-commands";
+import { addMachineCommands } from "./machine-commands";
 import { printable } from "./output";
 import { addServerCommands } from "./server-commands";
 
@@ -21,6 +22,7 @@ export async function runCli(argv: string[]): Promise<void> {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   addServerCommands(program);
+  addMachineCommands(program);
   addClientCommands(program);
 
   try {

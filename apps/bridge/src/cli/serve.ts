@@ -1,10 +1,10 @@
 import { fileURLToPath } from "node:url";
-import { findCodexProblem, userEnvironment } from "@lapdesk/agents";
+import { inspectCodex, userEnvironment } from "@lapdesk/agents";
 import { type OutputOf, unwrap } from "@lapdesk/protocol";
 import type { Command } from "commander";
 import { type Bridge, startBridge } from "../bridge";
 import { describeFault, logToStandardError } from "../log";
-import { findStateFolder, makePrivateFolder } from "../state-folder";
+import { findStateFolder } from "../state-folder";
 import { LOCAL_OWNER } from "../transports/control-socket";
 import { VERSION } from "../version";
 import { describeInvitation, print, wantsJson } from "./output";
@@ -17,13 +17,9 @@ export interface ServeOptions {
 /** The build puts the app beside the bridge. */
 export const WEB_ROOT: string = fileURLToPath(new URL("../web", import.meta.url));
 
-export function findAgentProblem(): Promise<string | null> {
-  const stateFolder = makePrivateFolder(findStateFolder(process.env));
-  return findCodexProblem({
-    env: userEnvironment(process.env),
-    stateFolder,
-    clientVersion: VERSION,
-  });
+export async function findAgentProblem(): Promise<string | null> {
+  return (await inspectCodex({ env: userEnvironment(process.env), clientVersion: VERSION }))
+    .problem;
 }
 
 export function closeOnSignal(close: () => Promise<void>): void {
@@ -51,15 +47,20 @@ export async function announce(
 }
 
 export async function serve(program: Command, { port, origin }: ServeOptions): Promise<void> {
-  const bridge = await startBridge({
-    stateFolder: findStateFolder(process.env),
-    agentEnv: userEnvironment(process.env),
-    port,
-    origin: origin ?? null,
-    webRoot: WEB_ROOT,
-    demo: false,
-    log: logToStandardError,
-  });
+  let bridge = await start(port);
+  function start(onPort: number): Promise<Bridge> {
+    return startBridge({
+      stateFolder: findStateFolder(process.env),
+      agentEnv: userEnvironment(process.env),
+      port: onPort,
+      origin: origin ?? null,
+      webRoot: WEB_ROOT,
+      demo: false,
+      log: logToStandardError,
+      restart: () =>
+        void bridge.close().then(async () => (bridge = await start(bridge.origins.port))),
+    });
+  }
   closeOnSignal(() => bridge.close());
   // Background work can fail on a full disk. Its transaction is undone, and the rest keeps serving.
   process.on("uncaughtException", (error) => logToStandardError("fault", describeFault(error)));

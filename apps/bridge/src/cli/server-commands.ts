@@ -1,29 +1,9 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { DEFAULT_PORT, parseOrigin, parsePort } from "./input";
 import type { ServeOptions } from "./serve";
 
-const DEFAULT_PORT = 4747;
 /** Apart from the real one, so that a browser's pairing with each is kept. */
 const DEMO_PORT = 4748;
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError("A port is a number from 0 to 65535.");
-  return Number(text);
-}
-
-function parseOrigin(text: string): string {
-  const address = text.includes("://") ? text.trim() : `https://${text.trim()}`;
-  const url = URL.canParse(address) ? new URL(address) : null;
-  const isLoopback = url?.protocol === "http:" && ["127.0.0.1", "localhost"].includes(url.hostname);
-  if (!url || (url.protocol !== "https:" && !isLoopback) || url.href !== `${url.origin}/`) {
-    throw new InvalidArgumentError(
-      "Give an HTTPS address with no path, such as https://mac.example.ts.net.",
-    );
-  }
-  // Tailscale prints names with DNS's final dot, which browsers don't send.
-  url.hostname = url.hostname.replace(/\.$/, "");
-  return url.origin;
-}
 
 function withAddress(command: Command, defaultPort: number): Command {
   return command

@@ -12,7 +12,9 @@ import decodeHeic from "heic-decode";
 import sharp, { type Sharp } from "sharp";
 
 export interface DecoderRequest {
-  job: "check" | "convert";
+  job: "check" | "convert" | "fit";
+  /** What `fit` aims for. It leaves alone an image that is small enough. */
+  maxBytes?: number;
   content: Buffer;
 }
 
@@ -31,15 +33,21 @@ async function open(content: Buffer): Promise<Sharp> {
   return sharp(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
 }
 
-async function work({ job, content }: DecoderRequest): Promise<Buffer> {
+async function work({ job, content, maxBytes = Infinity }: DecoderRequest): Promise<Buffer> {
   const image = await open(content);
   if (job === "check") return image.resize(16, 16, { fit: "fill" }).raw().toBuffer();
   const { autoOrient: upright } = await image.metadata();
-  return image
-    .resize(fitReadable(upright.width, upright.height))
-    .flatten({ background: "white" })
-    .jpeg({ quality: 90 })
-    .toBuffer();
+  let { width } = fitReadable(upright.width, upright.height);
+  if (job === "fit" && width === upright.width && content.length <= maxBytes) return content;
+  for (; ; width = Math.floor(width * 0.75)) {
+    const jpeg = await image
+      .clone()
+      .resize({ width })
+      .flatten({ background: "white" })
+      .jpeg({ quality: 90 })
+      .toBuffer();
+    if (jpeg.length <= maxBytes) return jpeg;
+  }
 }
 
 process.on("message", (request: DecoderRequest) => {

@@ -21,6 +21,11 @@ export class ImageDecoder {
     return this.run({ job: "convert", content });
   }
 
+  /** Scales down an image that is larger than is readable, or than `maxBytes`. */
+  fit(content: Buffer, maxBytes?: number): Promise<Buffer> {
+    return this.run({ job: "fit", content, maxBytes });
+  }
+
   close(): void {
     clearTimeout(this.timer);
     this.child?.kill("SIGKILL");

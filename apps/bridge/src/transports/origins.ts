@@ -6,7 +6,7 @@ export class Origins {
   /** Known once the bridge listens. */
   port = 0;
 
-  constructor(private readonly proxy: string | null) {}
+  constructor(readonly proxy: string | null) {}
 
   get loopback(): string {
     return `http://127.0.0.1:${this.port}`;

@@ -80,7 +80,15 @@ export class Answers {
     await this.forget(blockerId);
   }
 
+  /** While an agent is away its requests are gone, and they may come back with it. */
+  private get isAgentAway(): boolean {
+    return [...this.parts.replica.view.getState().agents.values()].some(
+      ({ state }) => state === "down" || state === "starting",
+    );
+  }
+
   private handBackLateWords(): void {
+    if (this.isAgentAway) return;
     const { replica, drafts, notices } = this.parts;
     for (const { blockerId, sessionId, words, actionId } of this.all.getState().values()) {
       if (actionId || replica.view.getState().blockers.has(blockerId)) continue;
@@ -96,6 +104,7 @@ export class Answers {
   }
 
   private handBackLateSketches(): void {
+    if (this.isAgentAway) return;
     const { replica, drafts, notices } = this.parts;
     const { blockers, bridge } = replica.view.getState();
     for (const draft of drafts.all.getState().values()) {

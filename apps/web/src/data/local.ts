@@ -4,6 +4,7 @@ interface LocalFacts {
   liveAt: number;
   wantsPush: boolean;
   hasPencil: boolean;
+  followsMac: boolean;
 }
 
 export function recall<Name extends keyof LocalFacts>(name: Name): LocalFacts[Name] | null {

@@ -7,6 +7,7 @@ export const NO_RECORDS: Tables = {
   blockers: new Map(),
   bridge: new Map(),
   catalogs: new Map(),
+  desktop: new Map(),
   devices: new Map(),
   diagrams: new Map(),
   drawings: new Map(),

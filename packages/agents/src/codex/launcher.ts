@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -31,7 +32,7 @@ export class CodexProblem extends Error {
   }
 }
 
-export function codexHome({ env }: CodexSetup): string {
+export function codexHome(env: NodeJS.ProcessEnv): string {
   return resolve(env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"));
 }
 
@@ -47,7 +48,7 @@ export class CodexLauncher {
 
   /** Null when no server is listening. */
   async join(): Promise<CodexRpc | null> {
-    const socket = join(codexHome(this.setup), "app-server-control", "app-server-control.sock");
+    const socket = join(codexHome(this.setup.env), "app-server-control", "app-server-control.sock");
     return CodexRpc.open(socket, this.setup.clientVersion).catch(() => null);
   }
 
@@ -70,8 +71,10 @@ export class CodexLauncher {
   }
 
   /** Ends the server only if this process started it. */
-  stopOwnServer(): void {
-    this.child?.kill();
+  async stopOwnServer(): Promise<void> {
+    const { child } = this;
+    child?.ref();
+    if (child?.kill()) await once(child, "exit");
   }
 
   private get logPath(): string {

@@ -1,4 +1,10 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "@lapdesk/protocol";
+import type { AgentState } from "../agent";
 import { CodexLauncher, CodexProblem, type CodexSetup } from "./launcher";
+import { findLacks } from "./methods";
 import type { CodexRpc } from "./rpc";
 
 export const SIGNED_OUT = "Codex is signed out. Run `codex login` on the Mac.";
@@ -11,17 +17,30 @@ export async function isSignedOut(rpc: CodexRpc): Promise<boolean> {
   return reply.requiresOpenaiAuth && !reply.account;
 }
 
-/** Why Codex can't be used right now, or null when it can. */
-export async function findCodexProblem(setup: CodexSetup): Promise<string | null> {
-  const launcher = new CodexLauncher(setup);
+/** Looks at Codex once, and leaves no server behind that was not there. */
+export async function inspectCodex({
+  env,
+  clientVersion,
+}: Omit<CodexSetup, "stateFolder">): Promise<AgentState> {
+  const stateFolder = mkdtempSync(join(tmpdir(), "lapdesk-"));
+  const launcher = new CodexLauncher({ env, clientVersion, stateFolder });
+  let rpc: CodexRpc | undefined;
   try {
-    const rpc = await launcher.joinOrStart();
-    if (!(await isSignedOut(rpc).finally(() => rpc.close()))) return null;
-    launcher.stopOwnServer();
-    return SIGNED_OUT;
+    rpc = await launcher.joinOrStart();
+    const found = { version: rpc.version, lacks: await findLacks(rpc) };
+    return (await isSignedOut(rpc))
+      ? { ...found, state: "signed_out", problem: SIGNED_OUT }
+      : { ...found, state: "ready", problem: null };
   } catch (error) {
-    launcher.stopOwnServer();
-    if (error instanceof CodexProblem) return error.message;
-    throw error;
+    return {
+      state: error instanceof CodexProblem ? error.state : "down",
+      problem: messageOf(error),
+      version: null,
+      lacks: [],
+    };
+  } finally {
+    rpc?.close();
+    await launcher.stopOwnServer();
+    rmSync(stateFolder, { recursive: true });
   }
 }

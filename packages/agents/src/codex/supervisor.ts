@@ -5,6 +5,7 @@ import { LapdeskError, messageOf } from "@lapdesk/protocol";
 import type { AgentHost, AgentState } from "../agent";
 import { codexHome, CodexLauncher, CodexProblem, type CodexSetup } from "./launcher";
 import { CodexLink } from "./link";
+import { findLacks } from "./methods";
 import { isSignedOut, SIGNED_OUT } from "./probe";
 import type { CodexRpc } from "./rpc";
 
@@ -18,7 +19,7 @@ export class CodexSupervisor {
   private readonly launcher: CodexLauncher;
   private readonly stopping = new AbortController();
   private link: CodexLink | null = null;
-  private state: AgentState = { state: "starting", problem: null, version: null };
+  private state: AgentState = { state: "starting", problem: null, version: null, lacks: [] };
   private attempt: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -48,7 +49,7 @@ export class CodexSupervisor {
     this.link?.close();
     unwatchFile(this.signInFile, this.onSignInChange);
     // Left running, it would stay signed out after the user signs in.
-    if (this.state.state === "signed_out") this.launcher.stopOwnServer();
+    if (this.state.state === "signed_out") void this.launcher.stopOwnServer();
   }
 
   private async keepConnected(): Promise<void> {
@@ -73,9 +74,12 @@ export class CodexSupervisor {
 
   private async connect(): Promise<CodexRpc> {
     const rpc = await this.launcher.joinOrStart(this.stopping.signal);
-    const link = new CodexLink(rpc, this.host, codexHome(this.setup), () => this.checkAccount(rpc));
+    const link = new CodexLink(rpc, this.host, codexHome(this.setup.env), () =>
+      this.checkAccount(rpc),
+    );
     try {
       this.stopping.signal.throwIfAborted();
+      this.state.lacks = await findLacks(rpc);
       await link.start();
       this.stopping.signal.throwIfAborted();
       this.link = link;
@@ -96,7 +100,7 @@ export class CodexSupervisor {
   }
 
   private get signInFile(): string {
-    return join(codexHome(this.setup), "auth.json");
+    return join(codexHome(this.setup.env), "auth.json");
   }
 
   /** A running server never rereads its sign-in, so it has to be restarted. */
@@ -106,7 +110,7 @@ export class CodexSupervisor {
       "signed_out",
       "Codex's server started before you signed in. Run `codex app-server daemon restart` on the Mac.",
     );
-    this.launcher.stopOwnServer();
+    void this.launcher.stopOwnServer();
   };
 
   private lose(state: AgentState["state"], problem: string): void {

@@ -19,7 +19,7 @@ test("no point under a redaction survives, and every other does", () => {
         width: 3,
         points: new Float32Array(points.flatMap((point) => [...point, 0.5])),
       };
-      const cover = { type: "redaction", id: "r", order: 2, x, y, spanX: 30, spanY: 30 };
+      const cover = { type: "redaction", id: "r", order: 0, x, y, spanX: 30, spanY: 30 };
       const left = dropRedacted([stroke, cover]).filter(isStroke).flatMap(traceOf);
       expect(left).toEqual(traceOf(stroke).filter((point) => !contains(boundsOf(cover), point)));
     }),

@@ -56,15 +56,11 @@ function cutStroke(stroke: Stroke, covers: Box[]): Stroke[] {
  * one touches. Photos stay, to have it burnt in.
  */
 export function dropRedacted(elements: BoardElement[]): BoardElement[] {
-  const redactions = elements
-    .filter(({ type }) => type === "redaction")
-    .map((cover) => ({ order: cover.order, ...boundsOf(cover) }));
+  const redactions = elements.filter(({ type }) => type === "redaction").map(boundsOf);
   if (redactions.length === 0) return elements;
   const kept = elements.flatMap((element): BoardElement[] => {
     const bounds = boundsOf(element);
-    const covers = redactions.filter(
-      (cover) => cover.order > element.order && overlaps(cover, bounds),
-    );
+    const covers = redactions.filter((cover) => overlaps(cover, bounds));
     if (covers.length === 0 || element.type === "photo" || element.type === "redaction")
       return [element];
     if (isStroke(element)) return cutStroke(element, covers);

@@ -4,7 +4,10 @@ import { type Box, boxAround, grow, type Point } from "./geometry";
 
 type Entry = Box & { element: BoardElement };
 
-const backToFront = (a: BoardElement, b: BoardElement): number => a.order - b.order;
+/** A redaction covers whatever it overlaps, whichever came first. */
+function backToFront(a: BoardElement, b: BoardElement): number {
+  return Number(a.type === "redaction") - Number(b.type === "redaction") || a.order - b.order;
+}
 
 /** A board's elements, indexed by where they are. */
 export class Scene {

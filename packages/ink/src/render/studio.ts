@@ -94,9 +94,7 @@ export class Studio {
     const redactions = elements.filter((element) => element.type === "redaction");
     for (const [index, photo] of elements.entries()) {
       if (photo.type !== "photo") continue;
-      const covers = redactions.filter(
-        (cover) => cover.order > photo.order && overlaps(boundsOf(cover), boundsOf(photo)),
-      );
+      const covers = redactions.filter((cover) => overlaps(boundsOf(cover), boundsOf(photo)));
       if (covers.length === 0) continue;
       const content = await this.burn(photo, covers);
       const hash = await hashBlob(await content.arrayBuffer());

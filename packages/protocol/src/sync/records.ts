@@ -1,6 +1,7 @@
 import type { AgentRecord, Catalog, Usage } from "../features/agents/schema";
 import type { Blocker } from "../features/blockers/schema";
 import type { BridgeRecord } from "../features/bridge/schema";
+import type { DesktopRecord } from "../features/desktop/schema";
 import type { Device } from "../features/devices/schema";
 import type { Diagram } from "../features/diagrams/schema";
 import type { Drawing } from "../features/drawings/schema";
@@ -17,6 +18,7 @@ export interface Records {
   blockers: Blocker;
   bridge: BridgeRecord;
   catalogs: Catalog;
+  desktop: DesktopRecord;
   devices: Device;
   diagrams: Diagram;
   drawings: Drawing;

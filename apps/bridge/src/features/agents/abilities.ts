@@ -1,4 +1,4 @@
-import type { Agent, AgentControls } from "@lapdesk/agents";
+import type { Agent, AgentControls, AgentState } from "@lapdesk/agents";
 import {
   type AgentAbility,
   type Catalog,
@@ -7,17 +7,9 @@ import {
   type SessionSettings,
 } from "@lapdesk/protocol";
 
-export function listAbilities({ takes, controls }: Agent): AgentAbility[] {
-  return [...takes, ...(Object.keys(controls) as Array<keyof AgentControls>)];
-}
-
-export function controlOf<Name extends keyof AgentControls>(
-  agent: Agent,
-  name: Name,
-): AgentControls[Name] {
-  const control = agent.controls[name];
-  if (!control) throw new LapdeskError("unsupported", `${agent.name} can't do that.`);
-  return control;
+export function listAbilities({ takes, controls }: Agent, { lacks }: AgentState): AgentAbility[] {
+  const offered = [...takes, ...(Object.keys(controls) as Array<keyof AgentControls>)];
+  return offered.filter((each) => !lacks.some(({ ability }) => ability === each));
 }
 
 /** Lays changes over a session's settings. A model outside the catalog may stay, but not be chosen. */

@@ -53,7 +53,7 @@ export function createHost(
         records.put("agents", {
           id: agentId,
           name,
-          abilities: listAbilities(agent),
+          abilities: listAbilities(agent, state),
           workedUntil,
           ...state,
         });

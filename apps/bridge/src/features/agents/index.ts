@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { Agent, AgentTools } from "@lapdesk/agents";
+import type { Agent, AgentControls, AgentTools } from "@lapdesk/agents";
 import {
   LapdeskError,
   type Place,
@@ -9,7 +9,7 @@ import {
 } from "@lapdesk/protocol";
 import { createHost, type HostParts } from "./host";
 
-export { chooseSettings, controlOf } from "./abilities";
+export { chooseSettings } from "./abilities";
 
 interface Events {
   transcript: [SessionId, TranscriptEvent];
@@ -67,6 +67,16 @@ export class Agents extends EventEmitter<Events> {
     const agent = this.all.find(({ id }) => id === agentId);
     if (!agent) throw new LapdeskError("agent_unavailable", `The agent ${agentId} is not set up.`);
     return agent;
+  }
+
+  controlOf<Name extends keyof AgentControls>(agent: Agent, name: Name): AgentControls[Name] {
+    const control = agent.controls[name];
+    const lack = this.parts.records
+      .get("agents", agent.id)
+      ?.lacks.find(({ ability }) => ability === name);
+    if (!control || lack)
+      throw new LapdeskError("unsupported", lack?.reason ?? `${agent.name} can't do that.`);
+    return control;
   }
 
   ofPlace(place: Place): Agent {

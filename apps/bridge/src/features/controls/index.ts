@@ -2,7 +2,7 @@ import type { AgentControls } from "@lapdesk/agents";
 import { type controlCommands, isActive, LapdeskError, type SessionId } from "@lapdesk/protocol";
 import type { Handlers, OutsideAction } from "../../dispatch/handlers";
 import type { RecordStore } from "../../store/record-store";
-import { type Agents, chooseSettings, controlOf } from "../agents";
+import { type Agents, chooseSettings } from "../agents";
 import { folderOfPlace } from "../workspaces";
 
 type ControlHandlers = Pick<Handlers, keyof typeof controlCommands>;
@@ -29,7 +29,7 @@ export function controlHandlers(records: RecordStore, agents: Agents): ControlHa
   const controlFor = <Name extends keyof AgentControls>(
     sessionId: SessionId,
     name: Name,
-  ): AgentControls[Name] => controlOf(agents.ofSession(sessionId), name);
+  ): AgentControls[Name] => agents.controlOf(agents.ofSession(sessionId), name);
 
   function requireRest(sessionId: SessionId): void {
     if (isActive(agents.session(sessionId).status))
@@ -67,7 +67,7 @@ export function controlHandlers(records: RecordStore, agents: Agents): ControlHa
       return {};
     }),
     "session.unarchive": control(async ({ sessionId }) => {
-      await controlOf(agents.ofUnlistedSession(sessionId), "unarchive")(sessionId);
+      await agents.controlOf(agents.ofUnlistedSession(sessionId), "unarchive")(sessionId);
       return {};
     }),
     "session.review": control(async ({ sessionId, instructions }) => {
@@ -88,7 +88,10 @@ export function controlHandlers(records: RecordStore, agents: Agents): ControlHa
       return {};
     }),
     "skill.list": async ({ place }) => ({
-      skills: await controlOf(agents.ofPlace(place), "listSkills")(folderOfPlace(records, place)),
+      skills: await agents.controlOf(
+        agents.ofPlace(place),
+        "listSkills",
+      )(folderOfPlace(records, place)),
     }),
   };
 }

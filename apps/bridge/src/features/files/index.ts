@@ -6,7 +6,7 @@ import { LapdeskError, MAX_OPENED_FILE_BYTES } from "@lapdesk/protocol";
 import type { HandlersOf } from "../../dispatch/handlers";
 import { findImageType } from "../../store/image-type";
 import type { RecordStore } from "../../store/record-store";
-import { type Agents, controlOf } from "../agents";
+import { type Agents } from "../agents";
 import { folderOfPlace } from "../workspaces";
 
 function mediaTypeOf(path: string, content: Buffer): string {
@@ -56,7 +56,7 @@ export async function readInside(
 export function fileHandlers(records: RecordStore, agents: Agents): HandlersOf<"file"> {
   return {
     "file.search": async ({ place, query }) => ({
-      paths: await controlOf(agents.ofPlace(place), "searchFiles")(
+      paths: await agents.controlOf(agents.ofPlace(place), "searchFiles")(
         folderOfPlace(records, place),
         query,
       ),

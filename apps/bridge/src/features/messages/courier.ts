@@ -11,8 +11,12 @@ import {
 import { sha256 } from "../../hash";
 import { describeFault } from "../../log";
 import type { BlobStore } from "../../store/blob-store";
+import { findImageType } from "../../store/image-type";
 import type { RecordStore } from "../../store/record-store";
 import type { Agents } from "../agents";
+
+/** A tool's result travels inline, and Codex drops a connection that sends it a 16 MiB frame. */
+const MAX_ANSWER_BYTES = 9_000_000;
 
 /**
  * Sees a message all the way into the transcript. An agent can take one and still drop it, as Codex
@@ -51,9 +55,14 @@ export class Courier {
   /** For a message that goes to the agent as a tool's result. */
   async toAnswer(message: Message): Promise<AgentAnswer> {
     this.requireAttachments(message);
-    const images = await Promise.all(message.images.map((hash) => this.blobs.read(hash)));
-    const imageUrls = images.map(
-      ({ mediaType, content }) => `data:${mediaType};base64,${content.toString("base64")}`,
+    const imageUrls = await Promise.all(
+      message.images.map(async (hash) => {
+        const content = await this.blobs.decoder.fit(
+          (await this.blobs.read(hash)).content,
+          MAX_ANSWER_BYTES / message.images.length,
+        );
+        return `data:${findImageType(content)};base64,${content.toString("base64")}`;
+      }),
     );
     return { type: "show", text: this.textWithFiles(message), imageUrls };
   }

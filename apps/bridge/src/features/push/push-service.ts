@@ -52,7 +52,7 @@ export class PushService {
     const response = await fetch(address.endpoint, {
       method: "POST",
       headers,
-      body,
+      body: new Uint8Array(body),
       redirect: "manual",
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch(() => null);

@@ -1,7 +1,45 @@
-import { inOrder } from "@lapdesk/protocol";
+import {
+  type BlockerId,
+  type Change,
+  inOrder,
+  type Queued,
+  type Session,
+  type SessionId,
+} from "@lapdesk/protocol";
 import type { Dispatcher } from "../../dispatch/dispatcher";
 import type { RecordStore } from "../../store/record-store";
 import { LOCAL_OWNER } from "../../transports/control-socket";
+
+export function hasBrokenOff({ status, heldBy }: Session): boolean {
+  return status === "idle" || status === "error" || (status === "elsewhere" && heldBy === null);
+}
+
+/** Pauses and resumes queues, and hands back that of a session which is gone. */
+function followSessions(records: RecordStore, queue: Queued[], changes: Change[]): void {
+  for (const [collection, id, fields] of changes) {
+    const isSent = collection === "outgoing" && fields && "id" in fields;
+    const sessionId = isSent
+      ? records.get("outgoing", id)?.sessionId
+      : collection === "sessions" && id;
+    for (const { id: messageId, message } of queue.filter(
+      (queued) => queued.sessionId === sessionId && !queued.isSending,
+    )) {
+      const session = records.get("sessions", sessionId as SessionId);
+      if (!session) {
+        const { text, images, files } = message;
+        records.put("blockers", {
+          id: messageId as BlockerId,
+          sessionId: sessionId as SessionId,
+          createdAt: Date.now(),
+          request: { type: "undelivered", text, images, files, isCertain: true },
+        });
+        records.remove("queue", messageId);
+      } else if (isSent) records.update("queue", messageId, { isPaused: false });
+      else if (fields && ("status" in fields || "heldBy" in fields) && hasBrokenOff(session))
+        records.update("queue", messageId, { isPaused: true });
+    }
+  }
+}
 
 /**
  * Sends each session's next queued message when its turn has completed. After a stop or an error
@@ -10,15 +48,15 @@ import { LOCAL_OWNER } from "../../transports/control-socket";
 export function drainQueues(records: RecordStore, dispatcher: Dispatcher): void {
   function drain(movedIds: Set<string>): void {
     const queue = inOrder(records.list("queue"));
-    if (queue.length === 0) return;
     const busy = new Set(
       [...records.list("outgoing"), ...queue.filter(({ isSending }) => isSending)].map(
         ({ sessionId }) => sessionId,
       ),
     );
-    for (const { id: messageId, sessionId, problem } of queue) {
+    for (const { id: messageId, sessionId, isPaused, problem } of queue) {
       if (busy.has(sessionId)) continue;
       busy.add(sessionId);
+      if (isPaused) continue;
       const session = records.get("sessions", sessionId);
       if (
         session?.status !== "completed" ||
@@ -36,5 +74,10 @@ export function drainQueues(records: RecordStore, dispatcher: Dispatcher): void 
     }
   }
 
-  records.on("commit", ({ changes }) => drain(new Set(changes.map(([, id]) => id))));
+  records.on("commit", ({ changes }) => {
+    const queue = records.list("queue");
+    if (queue.length === 0) return;
+    records.transact(() => followSessions(records, queue, changes));
+    drain(new Set(changes.map(([, id]) => id)));
+  });
 }

@@ -14,6 +14,7 @@ import type { HandlersOf } from "../../dispatch/handlers";
 import type { RecordStore } from "../../store/record-store";
 import type { Agents } from "../agents";
 import type { Courier } from "../messages";
+import { hasBrokenOff } from "./drain";
 
 export { drainQueues } from "./drain";
 
@@ -51,7 +52,7 @@ export function queueHandlers(
 
   return {
     "queue.add"({ sessionId, message }) {
-      agents.session(sessionId);
+      const isPaused = hasBrokenOff(agents.session(sessionId));
       courier.requireAttachments(message);
       const siblings = queueOf(sessionId);
       if (siblings.length >= MAX_QUEUED_MESSAGES)
@@ -63,6 +64,7 @@ export function queueHandlers(
         message,
         order: orderBefore(siblings, null),
         isSending: false,
+        isPaused,
         problem: null,
       });
       return { sessionId, messageId: id };

@@ -1,12 +1,14 @@
 import "./attachments.css";
 import { FileText, LoaderCircle, X } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useSearchParams } from "wouter";
 import type { Draft } from "../../data/database";
 import { useClient } from "../../data/hooks";
 import { BlobImage } from "../../ui/BlobImage";
 import { Button, IconButton } from "../../ui/Button";
 import { deferred } from "../../ui/deferred";
+import { Problem } from "../../ui/Problem";
+import { useLoaded } from "../../ui/useLoaded";
 import { loadBoards } from "../boards";
 import { editAttachment, removeAttachment } from "./edits";
 
@@ -18,10 +20,11 @@ export function Tray({ draft }: { draft: Draft }): ReactNode {
   const [isReviewing, setIsReviewing] = useState(false);
   const isUncovered = !useSearchParams()[0].has("board");
   const needsRefresh = isUncovered && attachments.some(({ isStale }) => isStale);
-  useEffect(() => {
-    if (needsRefresh)
-      void loadBoards().then(({ refreshAttachments }) => refreshAttachments(client, key));
-  }, [client, key, needsRefresh]);
+  const [attempt, setAttempt] = useState(0);
+  const { problem } = useLoaded(
+    needsRefresh ? `${key} ${attempt} ${attachments.length}` : null,
+    async () => (await loadBoards()).refreshAttachments(client, key),
+  );
 
   if (attachments.length === 0) return null;
   return (
@@ -61,6 +64,12 @@ export function Tray({ draft }: { draft: Draft }): ReactNode {
           </li>
         ))}
       </ul>
+      {needsRefresh && problem && (
+        <>
+          <Problem text={problem} />
+          <Button onClick={() => setAttempt(attempt + 1)}>Retry</Button>
+        </>
+      )}
       <Button look="plain" onClick={() => setIsReviewing(true)}>
         Review
       </Button>

@@ -64,7 +64,16 @@ export function BoardControls({
   useDroppedFiles(bar, addPhotos);
 
   async function finish(): Promise<void> {
-    if (draftKey) await attachBoard(client, board.id, draftKey, content(), state.area);
+    const { editCount } = editor;
+    if (draftKey)
+      await attachBoard(
+        client,
+        board.id,
+        draftKey,
+        content(),
+        state.area,
+        () => editor.editCount !== editCount,
+      );
     else if (!(await database.captures.get(board.id)))
       await addCaptures(client, [{ id: board.id, type: "sketch", name: "Sketch" }]);
     leave();

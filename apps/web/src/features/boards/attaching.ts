@@ -9,7 +9,7 @@ import { MAX_MESSAGE_IMAGES } from "@lapdesk/protocol";
 import { countImages, createAttachment, requireRoom } from "../../data/attachments";
 import type { Client } from "../../data/client";
 import type { Attachment } from "../../data/database";
-import { createBoard, type Exportable, exportClosed } from "./storage";
+import { createBoard, type Exportable, exportClosed, saveUnsaved } from "./storage";
 
 /** A photo's longer side on a board of its own. */
 const PHOTO_SIDE = 1024;
@@ -50,6 +50,7 @@ export async function attachBoard(
   draftKey: string,
   board: Exportable,
   area: Box | null,
+  wasEditedSince: () => boolean,
 ): Promise<void> {
   const { drafts } = client;
   const isThis = (attachment: Attachment): boolean => attachment.boardId === boardId;
@@ -59,6 +60,7 @@ export async function attachBoard(
     area,
     drafts.get(draftKey).attachments.filter((each) => !isThis(each)),
   );
+  fields.isStale = wasEditedSince();
   const { attachments, boardId: unattachedId } = drafts.get(draftKey);
   await drafts.update(draftKey, {
     attachments: attachments.some(isThis)
@@ -90,6 +92,7 @@ export function refreshAttachments(client: Client, draftKey: string): Promise<vo
       const { id, boardId, area } = stale;
       const editedAt = async (): Promise<number | undefined> =>
         (await database.boards.get(boardId ?? ""))?.updatedAt;
+      await saveUnsaved(client, boardId ?? "");
       const before = await editedAt();
       const fields = await exportClosed(client, boardId ?? "", (board) =>
         depict(

@@ -8,6 +8,8 @@ import {
 import { type Diagram, hasCode } from "@lapdesk/protocol";
 import type { Client } from "../../data/client";
 import type { Board } from "../../data/database";
+import { screenOfDraft } from "../../data/drafts";
+import { openBoard } from "./address";
 import { loadElements, saveEdit } from "./storage";
 
 function toText(elements: BoardElement[]): string {
@@ -20,7 +22,7 @@ export function matches(elements: BoardElement[], diagram: Diagram | null): bool
 
 /** Sends a board's edits to its diagram. If the Mac's has moved on, they wait for the user's choice. */
 export function pushDiagram(
-  { database, commands, replica }: Client,
+  { database, commands, replica, notices }: Client,
   boardId: string,
 ): Promise<void> {
   return navigator.locks.request(`diagram ${boardId}`, async () => {
@@ -29,12 +31,23 @@ export function pushDiagram(
       loadElements(database, boardId, DIAGRAM_PREFIX),
     ]);
     const base = board?.diagram;
-    if (
-      !base ||
-      replica.view.getState().diagrams.get(base.id)?.revision !== base.revision ||
-      matches(elements, base)
-    )
+    const theirs = replica.view.getState().diagrams.get(boardId);
+    if (!base || !theirs || matches(elements, base) || matches(elements, theirs)) return;
+    if (theirs.revision !== base.revision) {
+      // An open board asks for itself.
+      if (new URLSearchParams(location.search).get("board") === boardId) return;
+      const action = {
+        label: "Open",
+        run: () => openBoard(boardId, undefined, screenOfDraft(base.sessionId)),
+      };
+      notices.show({
+        tone: "info",
+        text: `Your edits of “${base.title}” have not reached the agent, which changed it too.`,
+        stays: true,
+        action,
+      });
       return;
+    }
     const { sessionId, diagramId, title, revision: baseRevision } = base;
     const content = elementsToDiagram(elements);
     try {

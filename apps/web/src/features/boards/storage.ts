@@ -53,6 +53,45 @@ export function saveEdit(
   return saving(database, () => Promise.all([saveElements(), saveBoard()]));
 }
 
+interface Unsaved {
+  board: Board;
+  /** The latest of each element that is not known to be stored, and whether it was removed. */
+  changes: Map<string, { element: BoardElement; isRemoved: boolean }>;
+}
+
+/** Saves an open board's edit, together with any earlier one whose write failed. */
+export function saveLiveEdit(
+  client: Client,
+  board: Board,
+  { removed, added }: Edit,
+  fields?: Partial<Board>,
+): Promise<void> {
+  const unsaved = (client.memory.get(`unsaved ${board.id}`) as Unsaved | undefined) ?? {
+    board,
+    changes: new Map(),
+  };
+  client.memory.set(`unsaved ${board.id}`, unsaved);
+  for (const element of removed) unsaved.changes.set(element.id, { element, isRemoved: true });
+  for (const element of added) unsaved.changes.set(element.id, { element, isRemoved: false });
+  return saveUnsaved(client, board.id, fields);
+}
+
+export async function saveUnsaved(
+  { memory, database }: Client,
+  boardId: string,
+  fields?: Partial<Board>,
+): Promise<void> {
+  const unsaved = memory.get(`unsaved ${boardId}`) as Unsaved | undefined;
+  if (!unsaved || (unsaved.changes.size === 0 && !fields)) return;
+  const written = [...unsaved.changes.values()];
+  const those = (wanted: boolean): BoardElement[] =>
+    written.filter(({ isRemoved }) => isRemoved === wanted).map(({ element }) => element);
+  await saveEdit(database, unsaved.board, { removed: those(true), added: those(false) }, fields);
+  for (const change of written)
+    if (unsaved.changes.get(change.element.id) === change)
+      unsaved.changes.delete(change.element.id);
+}
+
 export async function createBoard(
   database: Database,
   draftKey: string | null,

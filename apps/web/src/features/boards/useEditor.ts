@@ -4,7 +4,7 @@ import type { Board } from "../../data/database";
 import { useClient } from "../../data/hooks";
 import { note, recall } from "../../data/local";
 import { markStale } from "./attaching";
-import { loadElements, newBoard, saveEdit } from "./storage";
+import { loadElements, newBoard, saveLiveEdit, saveUnsaved } from "./storage";
 
 export interface OpenBoard {
   board: Board;
@@ -32,6 +32,7 @@ export function useEditor(
     let isOpen = true;
 
     async function open(): Promise<Editor | null> {
+      await saveUnsaved(client, boardId).catch(client.notices.report);
       const [stored, elements] = await Promise.all([
         database.boards.get(boardId),
         loadElements(database, boardId),
@@ -43,7 +44,7 @@ export function useEditor(
           ?.area ?? null;
       function save(edit: Edit, fields?: Partial<Board>): void {
         markStale(client, boardId);
-        void saveEdit(database, board, edit, fields);
+        void saveLiveEdit(client, board, edit, fields);
         if ([...edit.added, ...edit.removed].some(isInDiagram))
           setDiagramEdits((count) => count + 1);
       }
@@ -78,6 +79,7 @@ export function useEditor(
       isOpen = false;
       void opening.then((editor) =>
         editor?.close(async () => {
+          await saveUnsaved(client, boardId);
           const board = await database.boards.get(boardId);
           if (!board || board.thumbnail || latest?.isEmpty) return;
           await database.boards.update(boardId, {

@@ -12,7 +12,7 @@ export function DiagramList({ sessionId }: { sessionId: SessionId }): ReactNode 
   );
   return (
     diagrams.length > 0 && (
-      <div className="diagram-list" role="group" aria-label="Diagrams">
+      <div className="button-strip" role="group" aria-label="Diagrams">
         {diagrams.map(({ id, title }) => (
           <Button key={id} icon={Workflow} onClick={() => openBoard(id)}>
             {title}

@@ -2,9 +2,9 @@ import "./home.css";
 import { type ReactNode, useMemo, useSyncExternalStore } from "react";
 import { useSearchParams } from "wouter";
 import { useStore } from "zustand";
-import { useClient, usePreferences, useRemembered } from "../../data/hooks";
+import { useClient, usePreferences, useRecord, useRemembered } from "../../data/hooks";
 import { Empty } from "../../ui/Empty";
-import { replaceWith } from "../../ui/navigation";
+import { goTo, replaceWith } from "../../ui/navigation";
 import { arrangeLayout, type LayoutPlace } from "../layout";
 import { HomeBar } from "./HomeBar";
 import { HomeList } from "./HomeList";
@@ -27,6 +27,7 @@ function subscribeToResize(onResize: () => void): () => void {
 }
 
 function Filters({ listed, filter }: { listed: Listed[]; filter: Filter | undefined }): ReactNode {
+  const onMac = useRecord("sessions", useRecord("desktop", "this")?.sessionId ?? "");
   return (
     <div className="filters home-row" role="group" aria-label="Filters">
       <button type="button" aria-pressed={!filter} onClick={() => replaceWith("/")}>
@@ -48,6 +49,11 @@ function Filters({ listed, filter }: { listed: Listed[]; filter: Filter | undefi
           </button>
         );
       })}
+      {onMac && (
+        <button type="button" className="mac-session" onClick={() => goTo(`/session/${onMac.id}`)}>
+          <span>Open current Mac session</span>
+        </button>
+      )}
     </div>
   );
 }

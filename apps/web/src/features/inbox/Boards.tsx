@@ -13,9 +13,8 @@ import { ConfirmSheet, type ShelfProps, Tile } from "./Tile";
 
 export function BoardPreview({ boardId }: { boardId: string }): ReactNode {
   const { database } = useClient();
-  const thumbnail = useLive(
-    useCallback(() => database.boards.get(boardId), [database, boardId]),
-  )?.thumbnail;
+  const board = useLive(useCallback(() => database.boards.get(boardId), [database, boardId]));
+  const thumbnail = board?.thumbnail;
   return thumbnail ? <BlobImage key={thumbnail} hash={thumbnail} alt="" /> : <PenLine />;
 }
 

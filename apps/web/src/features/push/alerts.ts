@@ -11,6 +11,14 @@ const ENDINGS: Record<AlertCategory, string> = {
   results: "",
 };
 
+/** Whether a session, or its card, is in view. Null stands for Home as a whole. */
+function isOnScreen(path: string | null): boolean {
+  if (document.querySelector(".board, dialog[open]")) return false;
+  if (location.pathname === (path ?? "/")) return true;
+  const box = document.querySelector(`article a[href="${path}"]`)?.getBoundingClientRect();
+  return box !== undefined && box.top > 0 && box.bottom < innerHeight;
+}
+
 function keepBadge({ replica }: Client): void {
   if (!("setAppBadge" in navigator)) return;
   let isDue = false;
@@ -33,11 +41,9 @@ export function answerAlerts(client: Client): void {
   connection.onAlert = ({ category, sessionId }) => {
     if (document.hidden) return false;
     const path = sessionId ? `/session/${sessionId}` : "/?filter=priority";
-    const isOnScreen =
-      (location.pathname === "/" || location.pathname === path) &&
-      !/board=|q=/.test(location.search);
+
     const title = replica.view.getState().sessions.get(sessionId ?? "")?.title;
-    if (!isOnScreen) {
+    if (!isOnScreen(sessionId ? path : null)) {
       notices.show({
         tone: "info",
         text: title ? `“${title}” ${ENDINGS[category]}` : "Several results are ready.",

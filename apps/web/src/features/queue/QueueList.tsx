@@ -11,10 +11,10 @@ import { TextSheet } from "../../ui/TextSheet";
 import { useTask } from "../../ui/useTask";
 import { stepItems } from "../layout";
 
-function describeWait({ status }: Session): string {
-  if (status === "error") return "Queue paused, because the turn failed";
-  return status === "idle"
-    ? "Queue paused, because the turn was stopped"
+function describeWait({ problem, isPaused }: Queued): string {
+  if (problem) return `Not sent. ${problem}`;
+  return isPaused
+    ? "Queue paused, because a turn did not complete"
     : "Queued until this turn completes";
 }
 
@@ -67,18 +67,14 @@ export function QueueList({ session }: { session: Session }): ReactNode {
     { label: "Remove", icon: Trash, isDangerous: true, run: () => task.run(() => remove(queued)) },
   ];
   const [next] = queue;
-  const isPaused =
-    session.status === "idle" || session.status === "error" || Boolean(next?.problem);
 
   return (
     <>
       {next && (
         <section className="queue" aria-label="Queue">
           <div className="row">
-            <p className="soft spacer">
-              {next.problem ? `Not sent. ${next.problem}` : describeWait(session)}
-            </p>
-            {isPaused && (
+            <p className="soft spacer">{describeWait(next)}</p>
+            {(next.isPaused || next.problem) && !isActive(session.status) && (
               <Button look="plain" onClick={() => send(next.id)}>
                 Resume
               </Button>

@@ -4,9 +4,9 @@ import {
   MAX_TITLE_CHARACTERS,
   type Session,
 } from "@lapdesk/protocol";
-import { Archive, FileSearch, GitFork, Pencil } from "lucide-react";
+import { Archive, FileSearch, GitFork, Laptop, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useClient } from "../../data/hooks";
+import { useClient, useRecord } from "../../data/hooks";
 import { Menu } from "../../ui/Menu";
 import { goTo, replaceWith } from "../../ui/navigation";
 import { TextSheet } from "../../ui/TextSheet";
@@ -21,6 +21,7 @@ export function SessionMenu({
 }): ReactNode {
   const { commands, notices } = useClient();
   const [sheet, setSheet] = useState<"rename" | "file" | null>(null);
+  const hasDesktop = useRecord("desktop", "this")?.isInstalled;
   const { id: sessionId, title } = session;
   const can = (ability: AgentAbility): boolean => agent?.abilities.includes(ability) ?? false;
 
@@ -50,6 +51,11 @@ export function SessionMenu({
             label: "Open a file",
             icon: FileSearch,
             run: () => setSheet("file"),
+          },
+          hasDesktop && {
+            label: "Open on Mac",
+            icon: Laptop,
+            run: () => void commands.act("desktop.open", { sessionId }).catch(notices.report),
           },
           can("fork") && {
             label: "Fork",

@@ -2,12 +2,14 @@ import "./session.css";
 import { isActive, type Session, type SessionId } from "@lapdesk/protocol";
 import { Lock } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { useSearchParams } from "wouter";
 import { useClient, useReach, useRecord } from "../../data/hooks";
 import { BackButton } from "../../ui/BackButton";
 import { DemoTag } from "../../ui/DemoTag";
 import { ScreenLink } from "../../ui/ScreenLink";
 import { BlockerCard } from "../blockers";
 import { WithBoard } from "../boards";
+import { DesktopBar } from "../desktop";
 import { DiagramList } from "../diagrams";
 import { FileSheets } from "../files";
 import { PinButton } from "../layout";
@@ -26,13 +28,14 @@ function useMarkRead(session: Session | undefined): void {
   const readUpTo = useRecord("readMarks", session?.id ?? "")?.upTo ?? 0;
   // Returning to the app replaces the socket, so this runs again then.
   const isLive = useReach() === "live";
+  const isCovered = useSearchParams()[0].size > 0;
   const { id: sessionId, updatedAt: upTo = 0 } =
     session && !isActive(session.status) ? session : {};
   useEffect(() => {
     // A stored transcript may not hold the result yet.
-    if (sessionId && isLive && upTo > readUpTo && !document.hidden)
+    if (sessionId && isLive && !isCovered && upTo > readUpTo && !document.hidden)
       void connection.mutate("session.markRead", { sessionId, upTo });
-  }, [connection, sessionId, upTo, readUpTo, isLive]);
+  }, [connection, sessionId, upTo, readUpTo, isLive, isCovered]);
 }
 
 function Ownership({ session: { heldBy, startedIn, parentId } }: { session: Session }): ReactNode {
@@ -46,7 +49,8 @@ function Ownership({ session: { heldBy, startedIn, parentId } }: { session: Sess
   if (heldBy)
     return (
       <p className="soft row">
-        <Lock /> Open in {heldBy}. You can read along; its approvals are answered on the Mac.
+        <Lock /> Open in {heldBy}. You can read along and send; its approvals are answered on the
+        Mac.
       </p>
     );
   return (
@@ -60,6 +64,7 @@ export function SessionScreen({ sessionId }: { sessionId: SessionId }): ReactNod
   const session = useRecord("sessions", sessionId);
   const agent = useRecord("agents", session?.agentId ?? "");
   const blockers = useBlockersBySession().get(sessionId);
+  const desktop = useRecord("desktop", "this");
   useMarkRead(session);
   return (
     <WithBoard draftKey={sessionId}>
@@ -90,6 +95,7 @@ export function SessionScreen({ sessionId }: { sessionId: SessionId }): ReactNod
           {session?.status === "idle" && <LeftRunning session={session} />}
           {session && <QueueList session={session} />}
           {session && <Ownership session={session} />}
+          {desktop?.isOn && <DesktopBar sessionId={sessionId} desktop={desktop} />}
         </div>
         <SessionComposer sessionId={sessionId} session={session} agent={agent} />
       </div>

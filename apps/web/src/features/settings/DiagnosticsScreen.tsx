@@ -1,12 +1,13 @@
 import { CircleAlert, CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
-import { useBridge, useClient, useTable } from "../../data/hooks";
+import { useBridge, useClient, useRecord, useTable } from "../../data/hooks";
 import { CopyButton } from "../../ui/CopyButton";
 import { Problem } from "../../ui/Problem";
 import { TitleBar } from "../../ui/TitleBar";
 import { useLoaded } from "../../ui/useLoaded";
-import { checkLayers, type Layer } from "./layers";
+import { WithCode } from "../../ui/WithCode";
+import { checkLayers, checkMac, type Layer } from "./layers";
 import { Panel, SettingRow } from "./Panel";
 
 function describeLayer({ works, detail, workedAt }: Layer): string {
@@ -15,19 +16,41 @@ function describeLayer({ works, detail, workedAt }: Layer): string {
     : `${detail} Last worked ${new Date(workedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}.`;
 }
 
+function showLayer(layer: Layer): ReactNode {
+  return (
+    <div key={layer.name} className="setting layer" data-works={layer.works}>
+      {layer.works === null ? (
+        <CircleDashed />
+      ) : layer.works ? (
+        <CircleCheck aria-label="Works" />
+      ) : (
+        <CircleAlert aria-label="Fails" />
+      )}
+      <span className="bar-title">
+        {layer.name}
+        <small className="soft">
+          <WithCode text={describeLayer(layer)} />
+        </small>
+      </span>
+    </div>
+  );
+}
+
 export function DiagnosticsScreen(): ReactNode {
   const client = useClient();
   const { reach, isSocketBlocked } = useStore(client.connection.state);
   const agents = [...useTable("agents").values()];
   const key = JSON.stringify([reach, isSocketBlocked, agents]);
   const { value: layers = [], problem } = useLoaded(key, () => checkLayers(client));
+  const desktop = useRecord("desktop", "this");
+  const checks = useLoaded(key + JSON.stringify(desktop), () => checkMac(client)).value ?? [];
   const versions = [
     ["App", import.meta.env.APP_VERSION as string],
     ["Bridge", useBridge()?.version],
     ...agents.map(({ name, version }) => [name, version]),
   ];
   const report = [
-    ...layers.map((layer) => `${layer.name}: ${describeLayer(layer)}`),
+    ...[...layers, ...checks].map((layer) => `${layer.name}: ${describeLayer(layer)}`),
     ...versions.map(([name, version]) => `${name} version: ${version ?? "unknown"}`),
     `Browser: ${navigator.userAgent}`,
   ];
@@ -39,22 +62,9 @@ export function DiagnosticsScreen(): ReactNode {
       <div className="settings" tabIndex={0}>
         <Panel title="From here to the agent">
           <Problem text={problem} />
-          {layers.map((layer) => (
-            <div key={layer.name} className="setting layer" data-works={layer.works}>
-              {layer.works === null ? (
-                <CircleDashed />
-              ) : layer.works ? (
-                <CircleCheck aria-label="Works" />
-              ) : (
-                <CircleAlert aria-label="Fails" />
-              )}
-              <span className="bar-title">
-                {layer.name}
-                <small className="soft">{describeLayer(layer)}</small>
-              </span>
-            </div>
-          ))}
+          {layers.map(showLayer)}
         </Panel>
+        {checks.length > 0 && <Panel title="On the Mac">{checks.map(showLayer)}</Panel>}
         <Panel title="Versions">
           {versions.map(([name, version]) => (
             <SettingRow key={name} label={name}>

@@ -67,7 +67,7 @@ function ThisDevice(): ReactNode {
 
   async function clearCopies(): Promise<void> {
     await Promise.all([database.transcripts.clear(), database.blobs.where({ isCopy: 1 }).delete()]);
-    memory.clear();
+    for (const key of memory.keys()) if (key.startsWith("transcript ")) memory.delete(key);
   }
 
   return (

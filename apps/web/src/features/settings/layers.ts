@@ -105,3 +105,13 @@ export async function checkLayers(client: Client): Promise<Layer[]> {
     { name: "Storage", ...storage },
   ];
 }
+
+/** What `lapdesk doctor` says. */
+export async function checkMac({ commands }: Client): Promise<Layer[]> {
+  const { findings } = await commands.query("bridge.check", {});
+  return findings.map(({ name, verdict, detail }) => ({
+    name,
+    works: verdict === "limited" ? null : verdict === "ok",
+    detail,
+  }));
+}

@@ -31,6 +31,8 @@ export const AgentRecord = z.object({
   /** When it last stopped being ready. */
   workedUntil: z.number().nullable(),
   abilities: z.array(AgentAbility),
+  /** What the installed version can't do, though Lapdesk's adapter could. */
+  lacks: z.array(z.object({ ability: AgentAbility, reason: z.string() })),
 });
 export type AgentRecord = z.infer<typeof AgentRecord>;
 

@@ -56,6 +56,7 @@ export const BlockerRequest = z.discriminatedUnion("type", [
     type: z.literal("undelivered"),
     text: z.string(),
     images: z.array(BlobHash),
+    files: Message.shape.files.optional(),
     /** False when the transcript could not be read to make sure. */
     isCertain: z.boolean(),
   }),

@@ -15,7 +15,31 @@ export const BridgeRecord = z.object({
 });
 export type BridgeRecord = z.infer<typeof BridgeRecord>;
 
+export const Finding = z.object({
+  name: z.string(),
+  verdict: z.enum(["ok", "limited", "blocked"]),
+  /** What was found, and for a problem its fix. */
+  detail: z.string(),
+});
+export type Finding = z.infer<typeof Finding>;
+
 export const bridgeCommands = {
+  "bridge.check": {
+    kind: "query",
+    description: "Check what Lapdesk depends on, as the running bridge sees it.",
+    capability: "manage",
+    surfaces: EVERYWHERE,
+    input: Nothing,
+    output: z.object({ findings: z.array(Finding) }),
+  },
+  "bridge.restart": {
+    kind: "action",
+    description: "Close and reopen the store, which finishes a restore.",
+    capability: "manage",
+    surfaces: ["cli"],
+    input: Nothing,
+    output: Nothing,
+  },
   "bridge.status": {
     kind: "query",
     description: "Describe the bridge and its agents.",

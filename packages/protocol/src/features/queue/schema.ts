@@ -10,6 +10,8 @@ export const Queued = z.object({
   order: z.string(),
   message: Message,
   isSending: z.boolean(),
+  /** Set when a turn is stopped or fails, until the user sends something. */
+  isPaused: z.boolean(),
   /** Why the last try at sending it failed. */
   problem: z.string().nullable(),
 });

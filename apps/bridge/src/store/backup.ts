@@ -1,0 +1,161 @@
+import {
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { LapdeskError, messageOf } from "@lapdesk/protocol";
+import Sqlite, { type Database } from "better-sqlite3";
+import { makePrivateFolder } from "../state-folder";
+import { databasePath, migrate, openDatabase, requireKnownFormat } from "./database";
+
+export const BEFORE_RESTORE = "before-restore.db";
+
+const STAGED = "restore.db";
+/** A backup can come from anywhere, and must write nowhere else. */
+const STORED_PATH = /^(blobs\/[0-9a-f]{64}|files\/[0-9a-f]{16}\/[\p{L}\p{N}][^/\0]*)$/u;
+
+function listStoredFiles(stateFolder: string): string[] {
+  const folders = ["blobs", "files"].filter((name) => existsSync(join(stateFolder, name)));
+  return folders
+    .flatMap((name) =>
+      readdirSync(join(stateFolder, name), { recursive: true, encoding: "utf8" }).map(
+        (path) => `${name}/${path}`,
+      ),
+    )
+    .filter((path) => STORED_PATH.test(path));
+}
+
+/** Builds a database under another name, so that the real one appears whole or not at all. */
+function buildFile<Result>(path: string, build: (partial: string) => Result): Result {
+  const partial = `${path}.partial`;
+  try {
+    writeFileSync(partial, "", { mode: 0o600 });
+    const result = build(partial);
+    renameSync(partial, path);
+    return result;
+  } finally {
+    if (existsSync(partial)) rmSync(partial);
+  }
+}
+
+function using<Result>(database: Database, work: (database: Database) => Result): Result {
+  try {
+    return work(database);
+  } finally {
+    database.close();
+  }
+}
+
+/** A backup is a snapshot of the database with one more table, which holds the files. Returns their count. */
+export function writeBackup(stateFolder: string, path: string): number {
+  if (!existsSync(databasePath(stateFolder)))
+    throw new LapdeskError("not_found", `${stateFolder} holds no Lapdesk data.`);
+  if (existsSync(path))
+    throw new LapdeskError("bad_input", `${path} already exists. Name a new file.`);
+  try {
+    return buildFile(path, (partial) => {
+      using(new Sqlite(databasePath(stateFolder), { readonly: true }), (live) =>
+        live.prepare("VACUUM INTO ?").run(partial),
+      );
+      const files = listStoredFiles(stateFolder);
+      using(new Sqlite(partial), (copy) => {
+        const insert = copy
+          .exec("CREATE TABLE backup_files (path TEXT PRIMARY KEY, content BLOB NOT NULL) STRICT")
+          .prepare("INSERT INTO backup_files VALUES (?, ?)");
+        copy.transaction(() =>
+          files.forEach((name) => insert.run(name, readFileSync(join(stateFolder, name)))),
+        )();
+      });
+      return files.length;
+    });
+  } catch (error) {
+    throw new LapdeskError("not_done", `${path} can't be written: ${messageOf(error)}.`);
+  }
+}
+
+/** Checks a backup, adds its files to those that are there, and leaves its database ready to be swapped in. */
+export function stageRestore(stateFolder: string, path: string): string {
+  if (!existsSync(path)) throw new LapdeskError("not_found", `${path} does not exist.`);
+  const staged = join(makePrivateFolder(stateFolder), STAGED);
+  buildFile(staged, (partial) => {
+    try {
+      writeFileSync(partial, "");
+      using(new Sqlite(path, { readonly: true }), (backup) => {
+        requireKnownFormat(backup);
+        backup.prepare("SELECT path FROM backup_files");
+        backup.prepare("VACUUM INTO ?").run(partial);
+      });
+    } catch (error) {
+      throw error instanceof LapdeskError
+        ? error
+        : new LapdeskError("bad_input", `${path} is damaged, or is not a Lapdesk backup.`);
+    }
+    using(new Sqlite(partial), (copy) => {
+      for (const file of copy
+        .prepare<[], { path: string; content: Buffer }>("SELECT * FROM backup_files")
+        .iterate()) {
+        const target = join(stateFolder, file.path);
+        if (!STORED_PATH.test(file.path) || existsSync(target)) continue;
+        makePrivateFolder(dirname(target));
+        buildFile(target, (unfinished) => writeFileSync(unfinished, file.content));
+      }
+      migrate(copy.exec("DROP TABLE backup_files"));
+    });
+  });
+  return staged;
+}
+
+/**
+ * Some of the present must outlast going back: a revoked device stays revoked, an action that was
+ * done is not done again, and a message that waits is neither lost nor sent twice.
+ */
+const KEEP_THE_PRESENT = `
+  INSERT OR REPLACE INTO records
+    SELECT 'blockers', id, json_object('id', id, 'sessionId', data ->> 'sessionId', 'createdAt', unixepoch() * 1000,
+      'request', json_object('type', 'undelivered', 'text', data ->> '$.message.text', 'images', data -> '$.message.images', 'isCertain', json('false'))), 0, NULL
+    FROM records WHERE collection = 'queue' AND data IS NOT NULL AND id NOT IN (SELECT id FROM present.records WHERE collection = 'queue');
+  DELETE FROM records WHERE collection IN ('queue', 'outgoing');
+  INSERT OR REPLACE INTO records SELECT collection, id, data, 0, deleted_at FROM present.records WHERE collection IN ('devices', 'queue', 'outgoing', 'blockers', 'desktop');
+  INSERT OR REPLACE INTO credentials SELECT * FROM present.credentials;
+  DELETE FROM credentials WHERE device_id NOT IN (SELECT id FROM records WHERE collection = 'devices' AND data IS NOT NULL);
+  INSERT OR REPLACE INTO mutation_counters SELECT * FROM present.mutation_counters;
+  DELETE FROM ledger WHERE outcome IS NULL;
+  INSERT OR REPLACE INTO ledger SELECT * FROM present.ledger;
+  INSERT OR IGNORE INTO blob_marks SELECT * FROM present.blob_marks;
+  DELETE FROM push_subscriptions WHERE EXISTS (SELECT 1 FROM present.push_keys);
+  DELETE FROM push_keys WHERE EXISTS (SELECT 1 FROM present.push_keys);
+  INSERT INTO push_keys SELECT * FROM present.push_keys;
+  INSERT OR REPLACE INTO push_subscriptions SELECT * FROM present.push_subscriptions;
+  UPDATE sync_state SET epoch = lower(hex(randomblob(8)));
+`;
+
+/** Swaps in a staged restore, if there is one. The caller holds the folder's lock. */
+export function applyStagedRestore(stateFolder: string): void {
+  const [staged, live, earlier] = [
+    join(stateFolder, STAGED),
+    databasePath(stateFolder),
+    join(stateFolder, BEFORE_RESTORE),
+  ];
+  if (!existsSync(staged)) return;
+  try {
+    openDatabase(stateFolder).close();
+    copyFileSync(live, earlier);
+  } catch {
+    // A database that can't be opened is the best reason to restore. It is kept, and an empty one stands in.
+    renameSync(live, earlier);
+    for (const suffix of ["-wal", "-shm"])
+      if (existsSync(live + suffix)) renameSync(live + suffix, earlier + suffix);
+    openDatabase(stateFolder).close();
+  }
+  using(new Sqlite(staged), (restored) => {
+    restored.prepare("ATTACH ? AS present").run(live);
+    restored.transaction(() => restored.exec(KEEP_THE_PRESENT))();
+    restored.exec("DETACH present").exec("VACUUM");
+  });
+  renameSync(staged, live);
+}

@@ -1,0 +1,13 @@
+/** Every name that Lapdesk looks for in Desktop's page. None is a contract, so each is probed. */
+export const NAMES = {
+  sidebarThreadId: "data-app-action-sidebar-thread-id",
+  currentRow: '[aria-current="page"]',
+  composerThreadId: "data-above-composer-conversation-id",
+  /** A thread that Desktop has not stored yet has a made-up id in the sidebar. */
+  unsavedThread: "client-new-thread",
+  addContext: 'button[data-composer-navigation-target="add-context"]',
+  /** Starts the label of an attachment's button, in English. */
+  removeLabel: "Remove ",
+};
+
+export type Names = typeof NAMES;
