@@ -1,6 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions, SIZES } from "./tests/rig/chromium";
 
+/** What fits in `npm test`'s five minutes. `npm run test:full` runs the rest. */
+const QUICK = /(main-job|blockers|messages|install|home|board)\.spec/;
+
 const mainJob = (use) => ({ testMatch: /main-job/, use: { viewport: SIZES.landscape, ...use } });
 
 export default defineConfig({
@@ -24,8 +27,8 @@ export default defineConfig({
       name: "node-24",
       ...mainJob({ installation: { from: "tarball", node: process.env.LAPDESK_NODE_24 ?? null } }),
     },
-    { name: "tablet", use: { viewport: SIZES.landscape }, grepInvert: /@full/ },
-    { name: "tablet-full", use: { viewport: SIZES.landscape }, grep: /@full/ },
+    { name: "tablet", use: { viewport: SIZES.landscape }, testMatch: QUICK },
+    { name: "tablet-full", use: { viewport: SIZES.landscape }, testIgnore: QUICK },
     {
       name: "phone",
       use: { viewport: SIZES.phone },

@@ -56,6 +56,6 @@ export async function startDesktop(home: string) {
     port: front.address().port,
     show: (...ids) => page.evaluate((shown) => window.show(...shown), ids),
     read: (name) => page.evaluate((key) => window[key], name),
-    close: () => Promise.all([front.close(), context.close()]),
+    close: () => context.close().then(() => front.close()),
   };
 }

@@ -52,7 +52,10 @@ export function queueHandlers(
 
   return {
     "queue.add"({ sessionId, message }) {
-      const isPaused = hasBrokenOff(agents.session(sessionId));
+      // With a message on its way, the turn that it starts is the one to wait for.
+      const isPaused =
+        hasBrokenOff(agents.session(sessionId)) &&
+        !records.list("outgoing").some((each) => each.sessionId === sessionId);
       courier.requireAttachments(message);
       const siblings = queueOf(sessionId);
       if (siblings.length >= MAX_QUEUED_MESSAGES)
