@@ -158,7 +158,7 @@ async function play(steps) {
         async () => (await stored.load()) ?? stored.cursor?.revision === replica.cursor.revision,
       );
       for (const [collection] of Object.entries(expected.tables).filter(
-        ([name]) => !["agents", "bridge", "devices"].includes(name),
+        ([name]) => !["agents", "bridge", "desktop", "devices"].includes(name),
       )) {
         expect(replica.view.getState()[collection]).toEqual(expected.tables[collection]);
         expect(stored.view.getState()[collection]).toEqual(expected.tables[collection]);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { askToRun, inSequence, say } from "@lapdesk/scripted-model";
 import { expect, test } from "vitest";
@@ -38,6 +38,10 @@ test.skipIf(!hasWebKit)("the main job in WebKit", { timeout: 120_000 }, async ()
   await page.press("Draw");
   await page.find("Board");
   await page.draw(line([200, 300], [700, 400]));
+  await page.press("Board menu");
+  await page.press("Keep on the Mac");
+  await page.press("Save");
+  await shows("Kept in Saved Drawings");
   await page.press("Attach");
   await page.type("Message", "Build");
   await page.press("Send");
@@ -47,6 +51,16 @@ test.skipIf(!hasWebKit)("the main job in WebKit", { timeout: 120_000 }, async ()
   await page.press("Approve");
   await shows("Built.");
   expect(readFileSync(join(rig.folder, "built.txt"), "utf8")).toBe("built\n");
+
+  await page.type("Add files", resolve("public/icon-512.png"));
+  await page.press("Edit attachment 1");
+  await page.find("Board");
+  await page.draw(line([500, 300], [700, 400]));
+  await page.press("Back");
+  await page.press("Send");
+  expect((await until(() => rig.requests.find(({ prompt }) => prompt === ""))).images).toHaveLength(
+    1,
+  );
 
   await page.type("Message", "For later");
   await until(() => page.run(() => Boolean(navigator.serviceWorker.controller)));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { CodexAgent, type Log } from "@lapdesk/agents";
-import { LapdeskError } from "@lapdesk/protocol";
+import { LapdeskError, messageOf } from "@lapdesk/protocol";
 import type { FastifyInstance } from "fastify";
 import { Dispatcher } from "./dispatch/dispatcher";
 import { Agents } from "./features/agents";
@@ -82,7 +82,11 @@ export async function startBridge({
       `A bridge is already running for ${stateFolder}. \`lapdesk pair\` prints a link to it.`,
     );
   }
-  applyStagedRestore(stateFolder);
+  try {
+    applyStagedRestore(stateFolder);
+  } catch (error) {
+    log("restore failed", { cause: messageOf(error) });
+  }
   const database = openDatabase(stateFolder);
   const records = new RecordStore(database);
   const blobs = new BlobStore(stateFolder, database);

@@ -58,7 +58,11 @@ test("photos arrive upright, scaled and without their location, and files where 
 
   rig.network.mode = "silent";
   await button(app, "Send").tap();
-  await expect(app.getByText("Sending…")).toBeVisible();
+  await expect(app.getByText("Uploading 1 of 6")).toBeVisible();
+  await button(app, "Cancel").tap();
+  await expect(app.getByRole("alert")).toHaveText("Cancelled. Your draft is kept.");
+  await button(app, "Send").tap();
+  await expect(app.getByText("Uploading 1 of 6")).toBeVisible();
   rig.network.reset("down");
   await expect(app.getByRole("alert")).toContainText("Your draft is kept.");
   rig.network.reset("up");

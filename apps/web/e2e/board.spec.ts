@@ -40,6 +40,12 @@ test("a finger draws until a Pencil is seen, a palm never does, and a reload los
     );
     await pen.touch("touchEnd", []);
   }
+  await button(app, "Text").tap();
+  await app.touchscreen.tap(100, 600);
+  await app.getByRole("textbox", { name: "Words" }).fill("Unsaved");
+  await app.touchscreen.tap(100, 600);
+  await button(app, "Close").tap();
+  await button(app, "Pen").tap();
   await swipe([
     [100, 200],
     [300, 200],

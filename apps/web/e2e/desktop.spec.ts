@@ -77,6 +77,16 @@ test("the iPad works beside Codex Desktop", async ({ app, rig }) => {
       message: expect.stringContaining("not showing this session"),
     });
     await desktop.show(`client-new-thread:${second}`, first);
+    await desktop.page.evaluate(
+      (id) =>
+        document.body.insertAdjacentHTML(
+          "beforeend",
+          `<p data-app-action-sidebar-thread-id="${id}">`,
+        ),
+      first,
+    );
+    expect((await attach()).error.code).toBe("not_done");
+    await desktop.page.evaluate(() => document.querySelector("p").remove());
     await desktop.page.evaluate(() => (window.isStuck = true));
     expect([(await attach("once")).error.code, (await attach("once")).error.code]).toEqual([
       "unconfirmed",

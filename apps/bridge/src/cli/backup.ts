@@ -1,5 +1,4 @@
-import { print } from "./output";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LapdeskError } from "@lapdesk/protocol";
@@ -9,6 +8,7 @@ import { applyStagedRestore, BEFORE_RESTORE, stageRestore, writeBackup } from ".
 import { requireUsableState } from "../store/database";
 import { tryLock } from "../store/lock";
 import { call, isBridgeRunning } from "./client";
+import { print } from "./output";
 
 const RESTART_TIMEOUT_MS = 30_000;
 
@@ -21,34 +21,40 @@ export function backup(
   print(program, { path, files }, `Saved the database and ${files} images and files to ${path}.`);
 }
 
+/** A running bridge swaps the database in as it restarts. A restored one has a new epoch. */
+async function restoreInBridge(staged: string): Promise<void> {
+  const before = await call("bridge.status", {});
+  await call("bridge.restart", {});
+  for (
+    const deadline = Date.now() + RESTART_TIMEOUT_MS;
+    existsSync(staged) || !(await isBridgeRunning());
+    await sleep(50)
+  ) {
+    if (Date.now() > deadline)
+      throw new LapdeskError("timed_out", "The bridge has not come back. Its log says why.");
+  }
+  if ((await call("bridge.status", {})).epoch === before.epoch)
+    throw new LapdeskError("not_done", "Nothing was restored. The bridge's log says why.");
+}
+
 export async function restore(program: Command, file: string): Promise<void> {
   const stateFolder = findStateFolder(process.env);
-  const isRunning = await isBridgeRunning();
-  if (isRunning && (await call("bridge.status", {})).bridge.demo)
+  if ((await isBridgeRunning()) && (await call("bridge.status", {})).bridge.demo)
     throw new LapdeskError("busy", "The demo is running. Stop it first.");
   requireUsableState(stateFolder);
   const staged = stageRestore(stateFolder, resolve(file));
   const unlock = tryLock(stateFolder);
-  if (unlock) {
-    applyStagedRestore(stateFolder);
-    unlock();
-  } else {
-    await call("bridge.restart", {});
-    for (
-      const deadline = Date.now() + RESTART_TIMEOUT_MS;
-      existsSync(staged) || !(await isBridgeRunning());
-      await sleep(50)
-    ) {
-      if (Date.now() > deadline)
-        throw new LapdeskError(
-          "timed_out",
-          "The bridge has not come back. The restore finishes when it next starts.",
-        );
-    }
+  try {
+    if (unlock) applyStagedRestore(stateFolder);
+    else await restoreInBridge(staged);
+  } finally {
+    // Left there, it would be applied at some later start, over newer work.
+    rmSync(staged, { force: true });
+    unlock?.();
   }
   print(
     program,
     { restored: resolve(file) },
-    `Restored. Devices catch up by themselves. The earlier database is ${join(stateFolder, BEFORE_RESTORE)}.`,
+    `Restored. Devices catch up by themselves; check who is paired with \`lapdesk devices\`.\nThe earlier database is ${join(stateFolder, BEFORE_RESTORE)}.`,
   );
 }

@@ -81,7 +81,17 @@ async function removeRoute(
   { port, httpsPort, origin }: Installation,
 ): Promise<MachineChange[]> {
   const tailscale = new Tailscale(env);
-  if (httpsPort === null || !(await tailscale.hasRoute(httpsPort, port))) return [];
+  if (httpsPort === null) return [];
+  const isPresent = await tailscale.hasRoute(httpsPort, port).catch(() => null);
+  if (isPresent === false) return [];
+  if (isPresent === null) {
+    return [
+      {
+        description: `Leave the Serve route, since Tailscale does not answer. Later, run \`tailscale serve --https=${httpsPort} --set-path=/ off\``,
+        apply: async () => {},
+      },
+    ];
+  }
   return [
     {
       description: `Remove the Tailscale Serve route ${origin}`,

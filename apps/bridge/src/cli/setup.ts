@@ -124,7 +124,13 @@ export async function setup(program: Command, options: SetupOptions): Promise<vo
       return `A ${service.name} on port ${port}.`;
     }),
   );
-  if (!ownOrigin) {
+  if (ownOrigin) {
+    findings.push({
+      name: "HTTPS",
+      verdict: "ok",
+      detail: `Your own proxy at ${ownOrigin}, which is not checked. To go back to Tailscale, run \`lapdesk uninstall\` first.`,
+    });
+  } else {
     findings.push(
       await checking("Tailscale", async () => {
         const { origin, httpsPort } = await new Tailscale(env).planRoute(port, earlier?.port);

@@ -81,10 +81,10 @@ export class Tailscale {
     // With Tailscale gone, so is its route.
     if (!this.program) return false;
     const { Web = {} } = await this.read<ServeConfig>("serve", "status", "--json");
-    return Object.entries(Web).some(
-      ([address, { Handlers }]) =>
-        address.endsWith(`:${httpsPort}`) && leadsTo(Handlers?.["/"]?.Proxy, port),
-    );
+    // A route under an earlier name of this machine leads nowhere, and the CLI can't address it.
+    const name = (await this.read<Status>("status", "--json")).Self?.DNSName?.replace(/\.$/, "");
+    if (!name) throw blocked("Tailscale is signed out.");
+    return leadsTo(Web[`${name}:${httpsPort}`]?.Handlers?.["/"]?.Proxy, port);
   }
 
   async addRoute(httpsPort: number, port: number): Promise<void> {

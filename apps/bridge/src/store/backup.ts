@@ -84,7 +84,6 @@ export function stageRestore(stateFolder: string, path: string): string {
   const staged = join(makePrivateFolder(stateFolder), STAGED);
   buildFile(staged, (partial) => {
     try {
-      writeFileSync(partial, "");
       using(new Sqlite(path, { readonly: true }), (backup) => {
         requireKnownFormat(backup);
         backup.prepare("SELECT path FROM backup_files");
@@ -134,7 +133,18 @@ const KEEP_THE_PRESENT = `
   UPDATE sync_state SET epoch = lower(hex(randomblob(8)));
 `;
 
-/** Swaps in a staged restore, if there is one. The caller holds the folder's lock. */
+function isSound(stateFolder: string): boolean {
+  try {
+    return using(
+      openDatabase(stateFolder),
+      (database) => database.pragma("quick_check", { simple: true }) === "ok",
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** Swaps in a staged restore, if there is one, or else changes nothing. The caller holds the folder's lock. */
 export function applyStagedRestore(stateFolder: string): void {
   const [staged, live, earlier] = [
     join(stateFolder, STAGED),
@@ -142,20 +152,24 @@ export function applyStagedRestore(stateFolder: string): void {
     join(stateFolder, BEFORE_RESTORE),
   ];
   if (!existsSync(staged)) return;
+  // A damaged database is the best reason to restore. It is kept, and has nothing to carry over.
+  const empty = isSound(stateFolder) ? null : `${staged}.empty`;
   try {
-    openDatabase(stateFolder).close();
-    copyFileSync(live, earlier);
-  } catch {
-    // A database that can't be opened is the best reason to restore. It is kept, and an empty one stands in.
-    renameSync(live, earlier);
-    for (const suffix of ["-wal", "-shm"])
+    if (empty) using(new Sqlite(empty), migrate);
+    using(new Sqlite(staged), (restored) => {
+      restored.prepare("ATTACH ? AS present").run(empty ?? live);
+      restored.transaction(() => restored.exec(KEEP_THE_PRESENT))();
+      restored.exec("DETACH present").exec("VACUUM");
+    });
+    buildFile(earlier, (partial) => copyFileSync(live, partial));
+    for (const suffix of ["-wal", "-shm"]) {
+      rmSync(earlier + suffix, { force: true });
       if (existsSync(live + suffix)) renameSync(live + suffix, earlier + suffix);
-    openDatabase(stateFolder).close();
+    }
+    renameSync(staged, live);
+  } catch (error) {
+    throw new LapdeskError("not_done", `Nothing was restored: ${messageOf(error)}.`);
+  } finally {
+    for (const path of [staged, empty ?? staged]) rmSync(path, { force: true });
   }
-  using(new Sqlite(staged), (restored) => {
-    restored.prepare("ATTACH ? AS present").run(live);
-    restored.transaction(() => restored.exec(KEEP_THE_PRESENT))();
-    restored.exec("DETACH present").exec("VACUUM");
-  });
-  renameSync(staged, live);
 }

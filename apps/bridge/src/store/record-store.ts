@@ -153,7 +153,10 @@ export class RecordStore extends EventEmitter<{ commit: [Commit] }> implements R
       this.database
         .prepare(`UPDATE sync_state SET horizon = max(horizon, (${newest}))`)
         .run(cutoff);
-      this.database.prepare("DELETE FROM records WHERE deleted_at < ?").run(cutoff);
+      // A revocation is remembered for ever, so that no restore undoes it.
+      this.database
+        .prepare("DELETE FROM records WHERE deleted_at < ? AND collection != 'devices'")
+        .run(cutoff);
     });
   }
 }

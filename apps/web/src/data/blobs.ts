@@ -38,11 +38,12 @@ export class Blobs {
   }
 
   /** The Mac decodes an image before it accepts one. */
-  async upload(hash: string, kind: "image" | "file"): Promise<void> {
+  async upload(hash: string, kind: "image" | "file", sending?: AbortController): Promise<void> {
     await this.send(
       "PUT",
       `${kind === "image" ? "blobs" : "files"}/${hash}`,
       await this.read(hash),
+      sending,
     );
   }
 
@@ -67,8 +68,12 @@ export class Blobs {
   }
 
   /** An upload has no deadline of its own. It ends when the socket finds the Mac gone. */
-  private send(method: string, path: string, body: Blob): Promise<Response> {
-    const sending = new AbortController();
+  private send(
+    method: string,
+    path: string,
+    body: Blob,
+    sending = new AbortController(),
+  ): Promise<Response> {
     const stopWatching = this.connection.state.subscribe(
       ({ reach }) => reach === "offline" && sending.abort(),
     );

@@ -1,4 +1,5 @@
 import { LapdeskError, MAX_MESSAGE_CHARACTERS, type Message } from "@lapdesk/protocol";
+import { createStore, type StoreApi } from "zustand/vanilla";
 import { requireRoom, toMessage } from "./attachments";
 import type { Blobs } from "./blobs";
 import type { Commands } from "./commands";
@@ -23,6 +24,12 @@ function toSendable(content: DraftContent): Message {
   return message;
 }
 
+export interface Upload {
+  done: number;
+  total: number;
+  cancel(): void;
+}
+
 /** A board can be edited while its message is on the way. */
 function withBoardsStale(content: DraftContent): DraftContent {
   return {
@@ -37,6 +44,9 @@ export function describeFailedSend(error: unknown): string {
 
 /** Sends drafts. A message is either with the agent or back in its draft, never both or neither. */
 export class Sender {
+  /** By draft. Until its last upload ends, nothing has been sent and a message can be called back. */
+  readonly uploads: StoreApi<Record<string, Upload | undefined>> = createStore(() => ({}));
+
   constructor(
     private readonly drafts: Drafts,
     private readonly blobs: Blobs,
@@ -60,12 +70,7 @@ export class Sender {
     // The id is stored before anything leaves, so that a reload can ask what became of it.
     const delivery = this.drafts
       .update(key, { ...NO_CONTENT, skills: stillArmed, sending: { ...content, actionId } })
-      .then(() =>
-        Promise.all([
-          ...message.images.map((hash) => this.blobs.upload(hash, "image")),
-          ...message.files.map(({ hash }) => this.blobs.upload(hash, "file")),
-        ]),
-      )
+      .then(() => this.upload(key, message))
       .then(() => deliver(message, actionId));
     await this.conclude(key, actionId, delivery);
   }
@@ -78,6 +83,25 @@ export class Sender {
         (error: unknown) =>
           notices.show({ tone: "error", text: describeFailedSend(error), stays: true }),
       );
+    }
+  }
+
+  private async upload(key: string, { images, files }: Message): Promise<void> {
+    const parts = [
+      ...images.map((hash) => [hash, "image"] as const),
+      ...files.map(({ hash }) => [hash, "file"] as const),
+    ];
+    const sending = new AbortController();
+    const cancel = (): void => sending.abort(new LapdeskError("not_done", "Cancelled."));
+    try {
+      for (const [done, [hash, kind]] of parts.entries()) {
+        this.uploads.setState({ [key]: { done, total: parts.length, cancel } });
+        await this.blobs.upload(hash, kind, sending);
+      }
+    } catch (error) {
+      throw sending.signal.reason instanceof LapdeskError ? sending.signal.reason : error;
+    } finally {
+      this.uploads.setState({ [key]: undefined });
     }
   }
 

@@ -5,12 +5,22 @@ import { IconButton } from "./Button";
 interface SheetProps {
   title: string;
   size?: "small" | "large";
+  /** Holds unsaved words, so a stray touch beside it must not close it. */
+  isSticky?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
-export function Sheet({ title, size = "small", onClose, children }: SheetProps): ReactNode {
+export function Sheet({
+  title,
+  size = "small",
+  isSticky,
+  onClose,
+  children,
+}: SheetProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
+  // The click of the tap that opened it lands on the backdrop too, but that tap began elsewhere.
+  const pressed = useRef<EventTarget>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
     (dialog.current?.querySelector<HTMLElement>("[data-focus]") ?? dialog.current)?.focus();
@@ -22,7 +32,13 @@ export function Sheet({ title, size = "small", onClose, children }: SheetProps):
       data-size={size}
       aria-label={title}
       onClose={({ target }) => target === dialog.current && onClose()}
-      onClick={({ target }) => target === dialog.current && dialog.current.close()}
+      onPointerDown={({ target }) => (pressed.current = target)}
+      onClick={({ target }) =>
+        !isSticky &&
+        target === dialog.current &&
+        pressed.current === target &&
+        dialog.current.close()
+      }
     >
       <header className="bar">
         <h2 className="bar-title one-line">{title}</h2>

@@ -39,7 +39,7 @@ export function TextSheet({
     onChange: ({ target }: { target: { value: string } }) => setText(target.value),
   };
   return (
-    <Sheet title={title} onClose={onClose}>
+    <Sheet title={title} isSticky={text !== initial} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {

@@ -3,7 +3,7 @@ import type { AgentControls, AgentState } from "../agent";
 import { CodexProblem } from "./launcher";
 import type { CodexRpc } from "./rpc";
 
-/** Without these there is no session to show or to send to. */
+/** Without these no session can be shown, or no message followed until it has arrived. */
 const ESSENTIAL = [
   "thread/list",
   "thread/read",
@@ -12,6 +12,9 @@ const ESSENTIAL = [
   "thread/start",
   "thread/resume",
   "thread/unsubscribe",
+  "thread/queue/add",
+  "thread/queue/list",
+  "thread/queue/delete",
   "turn/start",
   "turn/interrupt",
   "account/read",

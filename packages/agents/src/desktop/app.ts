@@ -2,7 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { LapdeskError } from "@lapdesk/protocol";
@@ -18,11 +18,20 @@ export function findDesktopApp({ HOME = homedir() }: NodeJS.ProcessEnv): string 
   const bundles = [join(HOME, "Applications"), "/Applications"].flatMap((folder) =>
     APP_NAMES.map((name) => join(folder, `${name}.app`)),
   );
-  return bundles.find((bundle) => existsSync(join(bundle, "Contents/Resources/codex")));
+  return bundles.find(
+    (bundle) =>
+      ["codex", "codex-cli"].some((name) => existsSync(join(bundle, "Contents/Resources", name))) &&
+      executableOf(bundle),
+  );
 }
 
+/** An update can rename the program and leave the bundle's name. Empty when there is none. */
 function executableOf(bundle: string): string {
-  return join(bundle, "Contents/MacOS", basename(bundle, ".app"));
+  return (
+    APP_NAMES.map((name) => join(bundle, "Contents/MacOS", name)).find((path) =>
+      existsSync(path),
+    ) ?? ""
+  );
 }
 
 async function listInstances(bundle: string): Promise<string[]> {

@@ -62,14 +62,12 @@ export class Desktop {
 
   submit(sessionId: SessionId): Promise<void> {
     return this.act("submit", (page) => {
-      const wasDictating = this.dictationTimer !== null;
       this.noteDictating(false);
-      return page.run(submitComposer, NAMES, sessionId, wasDictating);
+      return page.run(submitComposer, NAMES, sessionId);
     });
   }
 
   async dictate(sessionId: SessionId, isOn: boolean): Promise<void> {
-    if (isOn === (this.dictationTimer !== null)) return;
     await this.act(isOn ? "dictate" : null, (page) =>
       page.run(holdDictation, NAMES, sessionId, isOn),
     );
@@ -138,6 +136,8 @@ export class Desktop {
       page.send("Runtime.addBinding", { name: BINDING }),
     ]);
     await this.probe(page);
+    // An earlier connection may have left the key held.
+    if (this.hasKeypad) await page.run(holdDictation, NAMES, "", false);
   }
 
   private async probe(page: PageConnection): Promise<void> {

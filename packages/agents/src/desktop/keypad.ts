@@ -51,6 +51,18 @@ function sendKey(dispatch: Dispatch, key: string, isDown: boolean): void {
   });
 }
 
+/** The page keeps the timer, so the microphone goes off even if the bridge is gone by then. */
+function setDictating(dispatch: Dispatch, isOn: boolean): boolean {
+  const scope = globalThis as { lapdeskDictation?: number };
+  const wasOn = scope.lapdeskDictation !== undefined;
+  clearTimeout(scope.lapdeskDictation);
+  scope.lapdeskDictation = isOn
+    ? window.setTimeout(() => setDictating(dispatch, false), 5 * 60_000)
+    : undefined;
+  if (isOn !== wasOn) sendKey(dispatch, "ACT10", isOn);
+  return wasOn;
+}
+
 export async function hasKeypad(): Promise<boolean> {
   return (await findKeypad()) !== null;
 }
@@ -65,20 +77,15 @@ export async function holdDictation(
   if (!dispatch) return { type: "refused", why: "Desktop's keypad support was not found." };
   const obstacle = isDown && findObstacle(names, threadId);
   if (obstacle) return obstacle;
-  sendKey(dispatch, "ACT10", isDown);
+  setDictating(dispatch, isDown);
   return { type: "done" };
 }
 
-export async function submitComposer(
-  names: Names,
-  threadId: string,
-  isDictating: boolean,
-): Promise<PageResult> {
+export async function submitComposer(names: Names, threadId: string): Promise<PageResult> {
   const dispatch = await findKeypad();
   if (!dispatch) return { type: "refused", why: "Desktop's keypad support was not found." };
-  if (isDictating) {
-    const { text } = readComposer(names);
-    sendKey(dispatch, "ACT10", false);
+  const { text } = readComposer(names);
+  if (setDictating(dispatch, false)) {
     if (!(await comesTrue(() => readComposer(names).text !== text)))
       return { type: "refused", why: "Dictation has stopped, and its words have not arrived yet." };
   }
@@ -104,4 +111,4 @@ export async function submitComposer(
       };
 }
 
-export const KEYPAD_HELPERS = [findKeypad, sendKey];
+export const KEYPAD_HELPERS = [findKeypad, sendKey, setDictating];

@@ -6,6 +6,8 @@ export const NAMES = {
   /** A thread that Desktop has not stored yet has a made-up id in the sidebar. */
   unsavedThread: "client-new-thread",
   addContext: 'button[data-composer-navigation-target="add-context"]',
+  /** Not Desktop's own names, but the two ways that any page takes text. */
+  textBox: "textarea, [contenteditable]",
   /** Starts the label of an attachment's button, in English. */
   removeLabel: "Remove ",
 };

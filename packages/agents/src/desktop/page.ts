@@ -35,6 +35,9 @@ function findThread(names: Names, mustAgree: boolean): string | null {
     idsOf(names.sidebarThreadId, names.currentRow),
     idsOf(names.composerThreadId),
   ];
+  // On a new thread the composer may still name the last one, which has a row of its own.
+  if (inSidebar.length === 0 && idsOf(names.sidebarThreadId).some((id) => atComposer.includes(id)))
+    return null;
   const ids =
     mustAgree || inSidebar.length === 0 ? [...new Set([...inSidebar, ...atComposer])] : inSidebar;
   return ids.length === 1 ? (ids[0] as string) : null;
@@ -48,7 +51,7 @@ function findComposer(names: Names): Element | null {
       ([key, props]) => key.startsWith("__reactProps$") && (props as { onPaste?: unknown }).onPaste,
     );
   while (element && !takesPaste(element)) element = element.parentElement;
-  return element;
+  return element?.querySelector(names.textBox) ? element : null;
 }
 
 /** Call it in the same task that acts, so that the window can't change in between. */
@@ -64,9 +67,7 @@ export function findObstacle(names: Names, threadId: string): PageResult | null 
 }
 
 export function readComposer(names: Names): { text: string; attachments: string[] } {
-  const boxes = [
-    ...(findComposer(names)?.querySelectorAll<HTMLElement>("textarea, [contenteditable]") ?? []),
-  ];
+  const boxes = [...(findComposer(names)?.querySelectorAll<HTMLElement>(names.textBox) ?? [])];
   const labels = [...document.querySelectorAll("button")].map(
     (button) => button.getAttribute("aria-label") ?? "",
   );
@@ -152,7 +153,11 @@ export async function pasteInto(
     return (
       !findObstacle(names, threadId) &&
       hasText &&
-      files.every(({ name }) => count(now.attachments, name) > count(before.attachments, name))
+      files.every(
+        ({ name }) =>
+          count(now.attachments, name) >=
+          count([...before.attachments, ...files.map((file) => file.name)], name),
+      )
     );
   });
   return isThere

@@ -36,7 +36,11 @@ export function describeBridge({
   };
   records.put("bridge", bridge);
   return {
-    "bridge.status": () => ({ bridge, agents: records.list("agents") }),
+    "bridge.status": () => ({
+      bridge,
+      agents: records.list("agents"),
+      epoch: records.cursor.epoch,
+    }),
     async "bridge.check"() {
       const [tools, route] = await Promise.all([
         checkTools(env),

@@ -2,6 +2,7 @@ import "./attachments.css";
 import { FileText, LoaderCircle, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useSearchParams } from "wouter";
+import { useStore } from "zustand";
 import type { Draft } from "../../data/database";
 import { useClient } from "../../data/hooks";
 import { BlobImage } from "../../ui/BlobImage";
@@ -26,6 +27,20 @@ export function Tray({ draft }: { draft: Draft }): ReactNode {
     async () => (await loadBoards()).refreshAttachments(client, key),
   );
 
+  const upload = useStore(client.sender.uploads, (uploads) => uploads[key]);
+
+  if (upload) {
+    return (
+      <div className="tray">
+        <p className="soft spacer" role="status">
+          Uploading {upload.done + 1} of {upload.total}…
+        </p>
+        <Button look="plain" onClick={upload.cancel}>
+          Cancel
+        </Button>
+      </div>
+    );
+  }
   if (attachments.length === 0) return null;
   return (
     <div className="tray">

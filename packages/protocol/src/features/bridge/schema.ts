@@ -46,7 +46,7 @@ export const bridgeCommands = {
     capability: "manage",
     surfaces: EVERYWHERE,
     input: Nothing,
-    output: z.object({ bridge: BridgeRecord, agents: z.array(AgentRecord) }),
+    output: z.object({ bridge: BridgeRecord, agents: z.array(AgentRecord), epoch: z.string() }),
   },
   "action.settle": {
     kind: "query",
