@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { launchOptions, SIZES } from "./tests/rig/chromium";
 
 /** What fits in `npm test`'s five minutes. `npm run test:full` runs the rest. */
-const QUICK = /(main-job|blockers|messages|install|home|board)\.spec/;
+const QUICK = /(main-job|blockers|messages|install)\.spec/;
 
 const mainJob = (use) => ({ testMatch: /main-job/, use: { viewport: SIZES.landscape, ...use } });
 

@@ -18,35 +18,31 @@ export function seedBoard(
       new Promise((resolve) => {
         indexedDB.open("lapdesk").onsuccess = ({ target }) => {
           const transaction = target.result.transaction(["boards", "elements"], "readwrite");
-          transaction
-            .objectStore("boards")
-            .put({
-              id,
-              draftKey: null,
-              updatedAt: 1,
-              paper: "light",
-              thumbnail: null,
-              diagram: null,
-            });
+          transaction.objectStore("boards").put({
+            id,
+            draftKey: null,
+            updatedAt: 1,
+            paper: "light",
+            thumbnail: null,
+            diagram: null,
+          });
           starts.forEach(([x, y, phase], order) => {
             const points = Float32Array.from(
               { length: 120 },
               (_, index) =>
                 [index / 3, 9 * Math.sin(phase + index / 12), 0.3 + index / 240][index % 3],
             );
-            transaction
-              .objectStore("elements")
-              .put({
-                boardId: id,
-                id: `s${order}`,
-                type: "stroke",
-                order,
-                x,
-                y,
-                colour: "black",
-                width: 3,
-                points,
-              });
+            transaction.objectStore("elements").put({
+              boardId: id,
+              id: `s${order}`,
+              type: "stroke",
+              order,
+              x,
+              y,
+              colour: "black",
+              width: 3,
+              points,
+            });
           });
           transaction.oncomplete = resolve;
         };
