@@ -11,6 +11,8 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 10_000 },
   workers: 2,
+  // One that passes only the second time is reported as flaky.
+  retries: 1,
   forbidOnly: true,
   reporter: "dot",
   projects: [

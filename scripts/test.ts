@@ -6,7 +6,8 @@ import { findChromium, NO_CHROMIUM } from "../tests/rig/chromium";
 
 const FULL_STEPS = [
   ["playwright", "test", "--project", "tablet-full", "phone", "https"],
-  ["playwright", "test", "--project", "tarball", "git", "node-24"],
+  // One at a time, since an install may compile SQLite on every core.
+  ["playwright", "test", "--workers=1", "--project", "tarball", "git", "node-24"],
   ["vitest", "run", "--project=webkit"],
 ];
 

@@ -35,7 +35,7 @@ export async function choose(scope, menu, item) {
 }
 
 export const untilInstalled = (page) =>
-  page.waitForFunction(() => navigator.serviceWorker.controller);
+  page.waitForFunction(() => navigator.serviceWorker.controller, null, { timeout: 30_000 });
 
 export const test = base.extend({
   rigOptions: [{}, { option: true }],

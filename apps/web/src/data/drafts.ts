@@ -1,7 +1,7 @@
 import type { Blocker } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Database, Draft, DraftContent } from "./database";
-import { saving } from "./saving";
+import { saving, writeAtOnce } from "./saving";
 
 export const NEW_SESSION = "new";
 export const NO_CONTENT: DraftContent = { text: "", attachments: [], skills: [] };
@@ -59,7 +59,11 @@ export class Drafts {
     const draft = { ...this.get(key), ...fields };
     this.show(draft);
     this.otherWindows.postMessage(draft);
-    await saving(this.database, () => this.database.drafts.put(this.get(key)));
+    await saving(this.database, () =>
+      writeAtOnce(this.database, this.database.drafts, () => [
+        this.database.drafts.put(this.get(key)),
+      ]),
+    );
   }
 
   append(key: string, content: Partial<DraftContent>): Promise<void> {

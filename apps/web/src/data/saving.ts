@@ -1,3 +1,4 @@
+import type { Table } from "dexie";
 import type { Database } from "./database";
 
 /** What a write meets when the browser has closed the database under the app, as iOS does. */
@@ -15,4 +16,17 @@ export async function saving<Result>(
     database.close({ disableAutoOpen: false });
     return write();
   }
+}
+
+/** Left to commit by itself, a write waits for the page, and a reload in that moment undoes it. */
+export function writeAtOnce(
+  database: Database,
+  table: Table,
+  write: () => Array<Promise<unknown>>,
+): Promise<unknown> {
+  return database.transaction("rw", table, ({ idbtrans }) => {
+    const writes = write();
+    idbtrans.commit();
+    return Promise.all(writes);
+  });
 }

@@ -21,5 +21,7 @@ registerRoute(
 showPushes();
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("message", (event) => {
-  if ((event.data as { type?: string }).type === "SKIP_WAITING") void self.skipWaiting();
+  const { type } = event.data as { type?: string };
+  if (type === "SKIP_WAITING") void self.skipWaiting();
+  if (type === "CLAIM") void self.clients.claim();
 });

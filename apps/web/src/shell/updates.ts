@@ -23,6 +23,10 @@ async function register({ notices, connection }: Client): Promise<void> {
     }),
   );
   await worker.register();
+  // A page that was loading while the worker took over is left out, and could load no more offline.
+  void navigator.serviceWorker.ready.then(
+    ({ active }) => navigator.serviceWorker.controller ?? active?.postMessage({ type: "CLAIM" }),
+  );
   // A new version of the app comes with a restart of the bridge.
   connection.state.subscribe(({ reach }) => {
     if (reach === "live" || reach === "outdated") worker.update().catch(() => {});

@@ -1,7 +1,7 @@
 import { type BoardElement, type Edit, Exporter, type Paper } from "@lapdesk/ink";
 import type { Client } from "../../data/client";
 import type { Board, Database } from "../../data/database";
-import { saving } from "../../data/saving";
+import { saving, writeAtOnce } from "../../data/saving";
 
 function elementsOf(
   { elements }: Database,
@@ -32,15 +32,10 @@ export function saveEdit(
 ): Promise<unknown> {
   const { boards, elements } = database;
   const saveElements = (): Promise<unknown> =>
-    database.transaction("rw", elements, ({ idbtrans }) => {
-      const writes = [
-        elements.bulkDelete(removed.map(({ id }) => [board.id, id])),
-        elements.bulkPut(added.map((element) => ({ ...element, boardId: board.id }))),
-      ];
-      // Left to commit by itself it waits for the page, and a reload in that moment would undo it.
-      idbtrans.commit();
-      return Promise.all(writes);
-    });
+    writeAtOnce(database, elements, () => [
+      elements.bulkDelete(removed.map(({ id }) => [board.id, id])),
+      elements.bulkPut(added.map((element) => ({ ...element, boardId: board.id }))),
+    ]);
   const saveBoard = (): Promise<unknown> =>
     database.transaction("rw", boards, async () =>
       boards.put({
