@@ -143,6 +143,11 @@ export function BoardControls({
           {draftKey ? "Attach" : "Save to Inbox"}
         </Button>
       </div>
+      {task.isRunning && (
+        <p className="board-note floating message-note" role="status">
+          Working…
+        </p>
+      )}
       {task.problem && (
         <div className="board-note floating">
           <Problem text={task.problem} />
