@@ -11,6 +11,11 @@ interface Screen {
 const press = (page: Page, name: string): Promise<void> =>
   page.getByRole("button", { name, exact: true }).first().click();
 
+async function dismiss(page: Page): Promise<void> {
+  await page.getByRole("dialog").waitFor();
+  await page.keyboard.press("Escape");
+}
+
 async function openSession(page: Page, title: string): Promise<void> {
   await page.goto(new URL("/", page.url()).href);
   await press(page, "Search");
@@ -62,11 +67,14 @@ export const SCREENS: Screen[] = [
   { name: "usage", open: (page) => page.getByRole("button", { name: "Usage" }).click() },
   {
     name: "menu",
-    open: (page) => page.keyboard.press("Escape").then(() => press(page, "Move or unpin")),
+    open: (page) => dismiss(page).then(() => press(page, "Move or unpin")),
   },
   {
     name: "settings",
-    open: (page) => page.keyboard.press("Escape").then(() => press(page, "Settings")),
+    open: (page) =>
+      page
+        .goto(new URL("/settings", page.url()).href)
+        .then(() => page.getByText("Appearance").waitFor()),
   },
   { name: "diagnostics", open: (page) => page.getByRole("link", { name: "Diagnostics" }).click() },
   {
@@ -81,7 +89,7 @@ export const SCREENS: Screen[] = [
   { name: "model", open: (page) => page.getByRole("button", { name: "Model:" }).click() },
   {
     name: "skills",
-    open: (page) => page.keyboard.press("Escape").then(() => press(page, "Skills")),
+    open: (page) => dismiss(page).then(() => press(page, "Skills")),
   },
   {
     name: "new-session",

@@ -44,7 +44,9 @@ export function needsYouRows(
   if (waiting.length + strays.length === 0) return [];
   return [
     { key: "needs", type: "title", title: "Needs you" },
-    ...cardRows("needs", waiting, Math.min(2, columns), { isAnswerable: true }),
+    ...cardRows("needs", waiting, Math.min(waiting.length > 2 ? 3 : 2, columns), {
+      isAnswerable: true,
+    }),
     ...strays.map((blocker): Row => ({ key: blocker.id, type: "stray", blocker })),
   ];
 }
