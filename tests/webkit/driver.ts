@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
@@ -60,14 +59,23 @@ export async function startWebKit(home) {
     find,
     open: (url) => send("/url", { url }),
     text: () => run(() => document.body.innerText),
-    // Again if it moved between being found and being pressed.
+    // Again if the click missed, as it does on something that has just moved.
     press: (name) =>
       until(async () => {
+        const element = await find(name);
+        const listen = (target) => {
+          window.wasPressed = false;
+          target.addEventListener("click", () => (window.wasPressed = true));
+        };
+        await run(listen, { [ELEMENT]: element })
+          .then(() => send(`/element/${element}/click`))
+          .catch(() => {});
         await sleep(100);
-        return send(`/element/${await find(name)}/click`).then(
-          () => true,
-          () => false,
-        );
+        return run(() => {
+          const { wasPressed } = window;
+          window.wasPressed = false;
+          return wasPressed;
+        });
       }, `${name} to be pressed`),
     type: async (name, text) => send(`/element/${await find(name)}/value`, { text }),
     draw: (points) =>
@@ -90,11 +98,5 @@ export async function startWebKit(home) {
           },
         ],
       }),
-    async screenshot(path) {
-      const { value } = await (
-        await fetch(`http://127.0.0.1:${port}/session/${sessionId}/screenshot`)
-      ).json();
-      writeFileSync(path, value, "base64");
-    },
   };
 }
