@@ -1,6 +1,7 @@
 import type { Blocker } from "@lapdesk/protocol";
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Database, Draft, DraftContent } from "./database";
+import { note, recall } from "./local";
 import { saving, writeAtOnce } from "./saving";
 
 export const NEW_SESSION = "new";
@@ -38,6 +39,7 @@ export class Drafts {
   readonly all: StoreApi<ReadonlyMap<string, Draft>> = createStore<ReadonlyMap<string, Draft>>(
     () => new Map(),
   );
+  private newest: Draft | null = null;
   private readonly otherWindows = new BroadcastChannel("drafts");
 
   constructor(private readonly database: Database) {
@@ -49,6 +51,8 @@ export class Drafts {
   async load(): Promise<void> {
     const stored = await this.database.drafts.toArray();
     this.all.setState(new Map(stored.map((draft) => [draft.key, draft])), true);
+    const unsaved = recall("unsavedDraft");
+    if (unsaved) void this.update(unsaved.key, unsaved);
   }
 
   get(key: string): Draft {
@@ -59,11 +63,15 @@ export class Drafts {
     const draft = { ...this.get(key), ...fields };
     this.show(draft);
     this.otherWindows.postMessage(draft);
+    // This write is synchronous, so it outlasts a reload that comes before the database's.
+    note("unsavedDraft", draft);
+    this.newest = draft;
     await saving(this.database, () =>
       writeAtOnce(this.database, this.database.drafts, () => [
         this.database.drafts.put(this.get(key)),
       ]),
     );
+    if (this.newest === draft) note("unsavedDraft", null);
   }
 
   append(key: string, content: Partial<DraftContent>): Promise<void> {

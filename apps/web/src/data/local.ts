@@ -1,7 +1,11 @@
+import type { Draft } from "./database";
+
 /** Small facts about this device alone. Losing one loses no work. */
 interface LocalFacts {
   macReachedAt: number;
   liveAt: number;
+  /** A draft whose write has not ended yet. */
+  unsavedDraft: Draft | null;
   wantsPush: boolean;
   hasPencil: boolean;
   followsMac: boolean;
