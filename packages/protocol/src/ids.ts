@@ -14,3 +14,5 @@ export const BlobHash = z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 ha
 export const Name = z.string().trim().min(1).max(MAX_NAME_CHARACTERS);
 
 export const Nothing = z.strictObject({});
+
+export const InSession = z.strictObject({ sessionId: SessionId });

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { findProgram } from "@lapdesk/agents";
-import { isActive } from "@lapdesk/protocol";
+import { isActive, isRunningAnywhere } from "@lapdesk/protocol";
 import type { RecordStore } from "../../store/record-store";
 
 /** Keeps the Mac from idle sleep while any turn is active, and no longer. Returns the function that stops. */
@@ -13,11 +13,7 @@ export function stayAwakeWhileActive(records: RecordStore, env: NodeJS.ProcessEn
   function note(sessionIds: string[]): void {
     for (const id of sessionIds) {
       const session = records.get("sessions", id);
-      if (
-        session &&
-        (isActive(session.status) || (session.status === "elsewhere" && session.heldBy))
-      )
-        active.add(id);
+      if (session && isRunningAnywhere(session)) active.add(id);
       else active.delete(id);
     }
     // With -w it ends by itself if the bridge is killed.

@@ -5,6 +5,7 @@ import {
   DEFAULT_PREFERENCES,
   isActive,
   isApproval,
+  isRunningAnywhere,
   isUnread,
   lineageOf,
   type Session,
@@ -67,8 +68,7 @@ export class Alerts extends EventEmitter<Events> {
   private noteStatus(id: SessionId): void {
     const session = this.records.get("sessions", id);
     if (!session || session.parentId || session.status === "unknown") return;
-    if (isActive(session.status) || (session.status === "elsewhere" && session.heldBy))
-      this.running.add(id);
+    if (isRunningAnywhere(session)) this.running.add(id);
     else if (this.running.delete(id)) this.noteEnding(session);
   }
 

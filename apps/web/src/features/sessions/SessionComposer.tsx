@@ -2,6 +2,7 @@ import {
   type AgentAbility,
   type AgentRecord,
   isActive,
+  isRunningAnywhere,
   type Session,
   type SessionId,
 } from "@lapdesk/protocol";
@@ -23,7 +24,7 @@ export function SessionComposer({
   const { commands } = useClient();
   const stopping = useStopping(sessionId);
   const isWorking = session !== undefined && isActive(session.status);
-  const isBusy = isWorking || (session?.status === "elsewhere" && session.heldBy !== null);
+  const isBusy = session !== undefined && isRunningAnywhere(session);
   const slashCommands: SlashCommand[] = [
     {
       name: "review",

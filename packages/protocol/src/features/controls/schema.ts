@@ -1,16 +1,15 @@
 import { z } from "zod";
-import { Id, Nothing, SessionId } from "../../ids";
+import { Id, InSession, Nothing } from "../../ids";
 import { MAX_TITLE_CHARACTERS } from "../../limits";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
 import { SessionSettings } from "../agents/schema";
 import { MessageText, Place, Receipt } from "../messages/schema";
 
-const inSession = z.strictObject({ sessionId: SessionId });
 const control = {
   kind: "action",
   capability: "converse",
   surfaces: EVERYWHERE,
-  input: inSession,
+  input: InSession,
   output: Nothing,
 } as const;
 
@@ -27,12 +26,12 @@ export const controlCommands = {
   "session.configure": {
     ...control,
     description: "Change a session's model, reasoning, Fast or Plan mode, from its next turn.",
-    input: inSession.extend({ settings: SessionSettings.partial() }),
+    input: InSession.extend({ settings: SessionSettings.partial() }),
   },
   "session.rename": {
     ...control,
     description: "Give a session a title.",
-    input: inSession.extend({ title: z.string().trim().min(1).max(MAX_TITLE_CHARACTERS) }),
+    input: InSession.extend({ title: z.string().trim().min(1).max(MAX_TITLE_CHARACTERS) }),
   },
   "session.fork": {
     ...control,
@@ -44,7 +43,7 @@ export const controlCommands = {
   "session.review": {
     ...control,
     description: "Have the agent review the uncommitted changes, or what the instructions name.",
-    input: inSession.extend({ instructions: MessageText.default("") }),
+    input: InSession.extend({ instructions: MessageText.default("") }),
   },
   "session.compact": { ...control, description: "Summarise earlier messages to free context." },
   "session.listCommands": {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Nothing, SessionId } from "../../ids";
+import { InSession, Nothing, SessionId } from "../../ids";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
 import { Message } from "../messages/schema";
 
@@ -23,12 +23,11 @@ export const DesktopRecord = z.object({
 });
 export type DesktopRecord = z.infer<typeof DesktopRecord>;
 
-const inSession = z.strictObject({ sessionId: SessionId });
 const onTheMac = {
   kind: "action",
   capability: "converse",
   surfaces: EVERYWHERE,
-  input: inSession,
+  input: InSession,
   output: Nothing,
 } as const;
 
@@ -48,12 +47,12 @@ export const desktopCommands = {
   "desktop.attach": {
     ...onTheMac,
     description: "Put a message in Desktop's composer for a session, without submitting it.",
-    input: inSession.extend({ message: Message }),
+    input: InSession.extend({ message: Message }),
   },
   "desktop.submit": { ...onTheMac, description: "Submit Desktop's composer for a session." },
   "desktop.dictate": {
     ...onTheMac,
     description: "Start or stop the Mac's dictation in a session.",
-    input: inSession.extend({ isOn: z.boolean() }),
+    input: InSession.extend({ isOn: z.boolean() }),
   },
 } as const satisfies CommandSpecs;

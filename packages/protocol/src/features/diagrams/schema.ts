@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Name, SessionId } from "../../ids";
+import { InSession, Name, SessionId } from "../../ids";
 import { MAX_DIAGRAM_ARROWS, MAX_DIAGRAM_BLOCKS, MAX_LABEL_CHARACTERS } from "../../limits";
 import { type CommandSpecs, EVERYWHERE } from "../../spec";
 
@@ -38,7 +38,6 @@ export const Diagram = z.object({
 });
 export type Diagram = z.infer<typeof Diagram>;
 
-const inSession = z.strictObject({ sessionId: SessionId });
 const presenting = { capability: "present", surfaces: [...EVERYWHERE, "tool"] } as const;
 
 export const diagramCommands = {
@@ -47,7 +46,7 @@ export const diagramCommands = {
     kind: "action",
     description:
       "Show the user a diagram of blocks and arrows, which they can edit and draw on. To change one, read it first, and send all of it with its revision.",
-    input: inSession.extend({
+    input: InSession.extend({
       diagramId: DiagramId.describe(
         "A short name. Publishing under the same name replaces that diagram.",
       ),
@@ -66,7 +65,7 @@ export const diagramCommands = {
     ...presenting,
     kind: "query",
     description: "List this session's diagrams with their revisions.",
-    input: inSession,
+    input: InSession,
     output: z.object({
       diagrams: z.array(Diagram.pick({ diagramId: true, title: true, revision: true })),
     }),
@@ -75,7 +74,7 @@ export const diagramCommands = {
     ...presenting,
     kind: "query",
     description: "Read a diagram as it is now, with the user's edits.",
-    input: inSession.extend({ diagramId: DiagramId }),
+    input: InSession.extend({ diagramId: DiagramId }),
     output: Diagram.omit({ id: true, sessionId: true }),
   },
 } as const satisfies CommandSpecs;
